@@ -1,7 +1,8 @@
 """Key press to repainted charts, against an empty page: ``python -m benchmarks.latency [LINK ...]``.
 
 The clock runs inside Chromium, from the key event to the frame after the last change to the page.
-Every press lands on a position that the server has not computed before, so no cached picture is timed.
+Every press lands on a position that the page has not shown before, though the page may have fetched it
+ahead, as it does for a student. ``--cold`` blocks that, so that every press waits for the server.
 A second table gives the time from opening each view, the many-draw studies among them, to its first charts.
 """
 
@@ -15,8 +16,10 @@ from playwright.sync_api import Page, sync_playwright
 from lecture_core.outline import entries, entry, lessons
 from tests.support.browser import LAPTOP, launch, lead_slider, move_to, running_app, visit
 
-BOUND = 4  # times the empty page
+BOUND = 2  # times the empty page
 ROUNDS, PRESSES = 4, 6
+NOTHING_AHEAD = """{ const real = fetch; window.fetch = (url, options) =>
+    options?.headers?.Purpose ? Promise.resolve(new Response(null, { status: 204 })) : real(url, options) }"""
 
 # Resolves to the milliseconds from the next key press until `selector` has changed and been painted.
 _ARM = """([selector, changes]) => {
@@ -41,7 +44,7 @@ def main_links() -> list[str]:
 
 
 def time_press(page: Page, key: str, selector: str, changes: dict[str, object]) -> float:
-    page.wait_for_timeout(250)
+    page.wait_for_timeout(500)
     page.evaluate(_ARM, [selector, changes])
     page.keyboard.press(key)
     elapsed = page.evaluate("window.timing")
@@ -65,7 +68,7 @@ def time_lesson(page: Page, url: str, seed: int) -> list[float]:
     key, room = ("ArrowRight", above) if above >= below else ("ArrowLeft", below)
     presses = range(min(PRESSES + 1, round(room)))
     # The first press is left out on both pages: it pays for compiling the browser's code.
-    return [time_press(page, key, ".lab-charts", {"attributeFilter": ["data-paints"]}) for _ in presses][1:]
+    return [time_press(page, key, ".lab-picture .lab-charts", {"attributeFilter": ["data-paints"]}) for _ in presses][1:]
 
 
 def print_opening_times(page: Page, address: str) -> None:
@@ -94,7 +97,9 @@ def main() -> None:
     parser.add_argument(
         "links", nargs="*", help="by default the start page, /reweighting and every §3.4 page"
     )
-    links = parser.parse_args().links or main_links()
+    parser.add_argument("--cold", action="store_true", help="fetch nothing ahead")
+    options = parser.parse_args()
+    links = options.links or main_links()
     empty_command = [sys.executable, "-m", "streamlit", "run", "benchmarks/empty_page.py"]
     times: dict[str, list[float]] = {link: [] for link in links}
     empty: list[float] = []
@@ -104,12 +109,14 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         page = launch(playwright).new_page(viewport=LAPTOP)
+        if options.cold:
+            page.add_init_script(NOTHING_AHEAD)
         for seed in range(ROUNDS):  # interleaved, so that a busy moment slows both sides
             empty += time_empty_page(page, empty_address)
             for link in links:
                 times[link] += time_lesson(page, f"{address}/{link}", seed)
         print_latencies(empty, times)
-        if links == main_links():
+        if not (options.links or options.cold):
             print_opening_times(page, address)
 
 

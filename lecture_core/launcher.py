@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from streamlit.web import cli
+from lecture_core.ui import internals
 
 
 def app_path() -> Path:
@@ -14,4 +14,4 @@ def app_path() -> Path:
 
 
 def main() -> None:
-    cli.main(["run", str(app_path()), *sys.argv[1:]], prog_name="streamlit")
+    internals.run([str(app_path()), *sys.argv[1:]])

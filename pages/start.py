@@ -2,4 +2,5 @@ from lecture_core.lessons.start import LESSON
 from lecture_core.ui.course import show_paths
 from lecture_core.ui.page import show_lesson
 
-show_lesson(LESSON, after_experiment=show_paths)
+show_lesson(LESSON)
+show_paths()

@@ -63,7 +63,11 @@ def numbers(values: ArrayLike) -> list[float]:
     array = np.asarray(values, dtype=float).ravel()
     if np.isnan(array).any():
         raise ValueError("A chart was given NaN.")
-    return [float(f"{value:.5g}") for value in array.clip(-1e15, 1e15).tolist()]
+    array = np.where(np.abs(array) < 1e-300, 0.0, array.clip(-1e15, 1e15))
+    # Five significant digits. Only whole powers of ten are exact, so each value is scaled by one of those.
+    places = 4 - np.floor(np.log10(np.abs(array), out=np.zeros_like(array), where=array != 0))
+    up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
+    return (np.round(array * up / down) * down / up).tolist()
 
 
 class Chart:

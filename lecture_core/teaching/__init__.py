@@ -1,4 +1,4 @@
 """What a lesson is made of, with no trace of Streamlit.
 
-link and controls → frozen ``Settings`` → experiment → frozen result → ``Display`` → page
+link → frozen ``Settings`` → experiment → frozen result → ``Display`` → frame
 """

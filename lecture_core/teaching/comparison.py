@@ -9,7 +9,7 @@ from lecture_core.charts.ratio import x_grid
 from lecture_core.checks import Array
 from lecture_core.ratio import RatioEstimator
 from lecture_core.scenarios import Sample, Scenario
-from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.sample import SAMPLES_KEPT, ModelSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def baselines(settings: ModelSettings) -> Comparison:
     return _baselines(ModelSettings(**{name: getattr(settings, name) for name in ModelSettings.controls()}))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _baselines(settings: ModelSettings) -> Comparison:
     scenario, sample = settings.build_scenario(), settings.draw()
     best = scenario.best_fit(settings.learner())

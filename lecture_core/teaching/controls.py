@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-AUTOMATIC = "auto"
+AUTOMATIC, NONE_CHOSEN = "auto", "none"
 #: The name of the setting that a ``LongRun`` controls, in every view that has one.
 LONG_RUN = "long_run"
 
@@ -40,6 +40,10 @@ class Control(ABC):
 
     def clamp(self, value: Any) -> Any:
         return value
+
+    def describe(self, value: Any) -> str:
+        """The value in a few words of Markdown."""
+        return f"{self.label} = {self.spell(value)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +77,11 @@ class Slider(_Number):
 
     step: float
 
+    @property
+    def stops(self) -> tuple[float, ...]:
+        steps = int((self.high - self.low) / self.step + 1e-9)
+        return tuple(round(self.low + count * self.step, 10) + 0 for count in range(steps + 1))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Seed(_Number):
@@ -104,11 +113,16 @@ class Choice(Control):
     """One option. ``options`` maps stable identifiers, which links use, to plain-text labels."""
 
     options: Mapping[str, str]
+    #: Whether all options are in sight at once, and not in a list that drops down.
+    spread: bool = False
 
     def parse(self, text: str) -> Any:
         if text not in self.options:
             raise ValueError(text)
         return text
+
+    def describe(self, value: Any) -> str:
+        return self.options[value]
 
     def extremes(self) -> tuple[Any, ...]:
         return tuple(self.options)
@@ -121,13 +135,16 @@ class Choices(Control):
     options: Mapping[str, str]
 
     def parse(self, text: str) -> Any:
-        chosen = set(text.split(",")) - {"none"}
+        chosen = set(text.split(",")) - {NONE_CHOSEN}
         if not chosen <= set(self.options):
             raise ValueError(text)
         return tuple(option for option in self.options if option in chosen)
 
     def spell(self, value: Any) -> str:
-        return ",".join(value) or "none"
+        return ",".join(value) or NONE_CHOSEN
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label}: {len(value)} chosen"
 
     def extremes(self) -> tuple[Any, ...]:
         return (), tuple(self.options)
@@ -149,7 +166,7 @@ class Toggle(Control):
 
 @dataclass(frozen=True, kw_only=True)
 class LongRun(Toggle):
-    """A button that starts a longer study, and says how long it takes. Any other change ends it."""
+    """A button that starts a longer study, and says how long it takes. A change to the study ends it."""
 
     seconds: int
 

@@ -59,9 +59,9 @@ class Table:
 
 @dataclass(frozen=True)
 class Display:
-    """``tuned`` tells automatic sliders where to sit.
+    """``tuned`` tells automatic sliders where to sit, and ``offered`` narrows the options of a choice.
 
-    ``warnings`` are Markdown. ``sentence`` is repainted during a drag, and has emphasis but no LaTeX.
+    ``warnings`` are Markdown. ``sentence`` has emphasis but no LaTeX.
     """
 
     charts: Sequence[Chart]
@@ -70,3 +70,4 @@ class Display:
     warnings: Sequence[str] = ()
     table: Table | None = None
     tuned: Mapping[str, float] = field(default_factory=dict)
+    offered: Mapping[str, Sequence[str]] = field(default_factory=dict)

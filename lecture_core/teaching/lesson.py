@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -26,11 +27,21 @@ class View(Generic[S, R]):
     present: Callable[[S, R], Display]
     #: A program that prints every number among the readouts, using the public library alone.
     script: Callable[[S], str]
-    #: A slow view draws its controls before it runs, and a changed control abandons the run.
+    #: A slow view is a study: it takes turns with others, and a changed control abandons the run.
     slow: bool = False
+    #: The settings that ``run`` ignores. They pick what to show of a finished study, which is kept.
+    picks: tuple[str, ...] = ()
 
     def display(self, settings: S) -> Display:
-        return self.present(settings, self.run(settings))
+        if not self.picks:
+            return self.present(settings, self.run(settings))
+        defaults = {name: settings.controls()[name].default for name in self.picks}
+        return self.present(settings, _finished(self.run, replace(settings, **defaults)))
+
+
+@lru_cache(maxsize=32)
+def _finished(run: Callable[[Any], Any], settings: Settings) -> Any:
+    return run(settings)
 
 
 AnyView: TypeAlias = View[Any, Any]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from lecture_core.teaching.lesson import AnyView, Lesson
 from lecture_core.teaching.settings import Settings
@@ -20,6 +21,10 @@ def encode(view: AnyView, settings: Settings) -> dict[str, str]:
     """Link parameters. Defaults are spelled out, so that retuning one leaves old links alone."""
     controls = settings.active_controls().items()
     return {"view": view.id} | {name: control.spell(getattr(settings, name)) for name, control in controls}
+
+
+def query(view: AnyView, settings: Settings) -> str:
+    return urlencode(encode(view, settings))
 
 
 def decode(lesson: Lesson, link: Mapping[str, str]) -> Picture:

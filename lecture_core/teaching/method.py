@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from lecture_core.ratio import RatioEstimator
 from lecture_core.teaching.comparison import Comparison, baselines, compare_estimator
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.sample import ModelSettings, SampleSettings
+from lecture_core.teaching.sample import SAMPLES_KEPT, ModelSettings, SampleSettings
 from lecture_core.teaching.standard import refusal_script, standard_display, standard_script
 
 S = TypeVar("S", bound=ModelSettings)
@@ -19,7 +19,7 @@ def fitted(settings: SampleSettings, method: type, **arguments: Any) -> Any:
     return _fitted(settings.sample_only(), method, **arguments)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _fitted(settings: SampleSettings, method: type[RatioEstimator], **arguments: Any) -> RatioEstimator:
     sample = settings.draw()
     return method(**arguments).fit(source=sample.x_source, target=sample.x_target)

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 T_co = TypeVar("T_co", covariant=True)
 Watcher = Callable[[float, str], None]
 
-# A context variable, because each visitor runs in a thread of their own.
+# A context variable, because each piece of work runs in a thread of its own.
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
@@ -17,7 +17,7 @@ class Steps(Sized, Protocol[T_co]):
 
 
 def track(steps: Steps[T_co], label: str) -> Iterator[T_co]:
-    """Iterate, reporting before each step. The page may abandon the run at any report."""
+    """Iterate, reporting before each step. The watcher may abandon the run at any report."""
     watcher = _watcher.get()
     for done, step in enumerate(steps):
         if watcher:

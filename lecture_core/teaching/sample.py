@@ -25,6 +25,8 @@ SCENARIO_LABELS: Mapping[str, str] = {
 }
 #: The scenarios with one input and a numeric outcome.
 ON_THE_LINE = ("shimodaira", "gaussian", "two_bumps", "wide_target", "no_overlap", "no_shift", "rough")
+#: The size of a cache with an entry for each sample: a hall of students, each on a sample of their own.
+SAMPLES_KEPT = 256
 
 # For each scenario, the setting that supplies each of its arguments.
 _ARGUMENTS: Mapping[str, Mapping[str, str]] = {

@@ -65,7 +65,7 @@ def toggle(label: str, *, default: bool, help: str, **more: Any) -> Any:
 
 def long_run(label: str, *, seconds: int) -> Any:
     """For the field named ``long_run``. ``seconds`` is the time at the other defaults, on one core."""
-    help = "A longer study, with smaller error bars. Changing any control abandons it."
+    help = "A longer study, with smaller error bars. Changing the experiment goes back to the short one."
     return _field(LongRun(label=label, default=False, help=help, seconds=seconds))
 
 

@@ -1,148 +1,106 @@
-"""The control panel: a widget for each control of a view."""
+"""A plain HTML input for each kind of control. ``controls.js`` joins them to the link."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any
 
-import streamlit as st
-
-from lecture_core.teaching.controls import Choice, Choices, Control, LongRun, Seed, Slider, Stops, Toggle
-from lecture_core.teaching.display import number
-from lecture_core.teaching.lesson import AnyView, Lesson
-from lecture_core.teaching.settings import Settings
-from lecture_core.teaching.studies import nearest_on
-from lecture_core.ui.session import visit, widget_key
-
-# Plain HTML, because a sweep runs in the browser: see live.js.
-_PLAY_BUTTON = (
-    '<button class="lab-play" aria-label="Play" aria-pressed="false" title="Sweep this slider"></button>'
+from lecture_core.teaching.controls import (
+    AUTOMATIC,
+    NONE_CHOSEN,
+    Choice,
+    Choices,
+    Control,
+    LongRun,
+    Seed,
+    Slider,
+    Stops,
+    Toggle,
 )
+from lecture_core.teaching.lesson import AnyView
+from lecture_core.teaching.markup import inline
 
 
-@dataclass(frozen=True)
-class ControlPanel:
-    lesson: Lesson
-    view: AnyView
-    settings: Settings
-    #: Where tuning put the settings that are on automatic.
-    tuned: Mapping[str, float]
+def declaration(view: AnyView, control: Control) -> dict[str, Any]:
+    """What the browser must know of a control. Every value is in its link's spelling."""
+    known: dict[str, Any] = {
+        "default": control.spell(control.default),
+        "carried": control.carried,
+        "under": control.under,
+    }
+    match control:
+        case Slider() | Stops():
+            stops = [control.spell(stop) for stop in control.stops]
+            return known | {"kind": "slider", "stops": stops, "automatic": AUTOMATIC}
+        case Seed():
+            return known | {"kind": "seed"}
+        case Choices():
+            return known | {"kind": "boxes", "none": NONE_CHOSEN}
+        case Choice():
+            return known | {"kind": "radios" if control.spread else "select"}
+        case LongRun():
+            known["outlasts"] = view.picks
+    return known | {"kind": "toggle", "on": control.spell(True), "off": control.spell(False)}
 
-    @property
-    def shown(self) -> list[str]:
-        """The controls on show that apply, the lead first."""
-        controls = self.settings.active_controls()
-        return [name for name in self.view.shown if name in controls]
 
-    def position(self, name: str) -> Any:
-        """Where a control's widget stands. On automatic, that is the stop nearest to the tuned value."""
-        control, value = self.settings.controls()[name], self._value(name)
-        if value is None and isinstance(control, Stops):
-            return nearest_on(control.stops, self.tuned.get(name, control.stops[len(control.stops) // 2]))
-        return value
+def panel_html(view: AnyView) -> tuple[str, str]:
+    """The controls on show with their refinements, the lead first; and those that fold away."""
+    controls = view.settings.controls()
+    rest = [name for name in controls if name not in view.shown]
+    refining = [name for name in rest if controls[name].under in view.shown]
 
-    def draw_lead(self) -> None:
-        name = self.shown[0]
-        control = self.settings.controls()[name]
-        with st.container(key="lead", gap=None):
-            if isinstance(control, Slider | Stops):
-                st.html(_PLAY_BUTTON)
-            self._widget(name, control)
+    def row(names: Iterable[str], kind: str = "") -> str:
+        slots = "".join(_slot(name, controls[name]) for name in names)
+        return f'<div class="lab-controls {kind}">{slots}</div>' if slots else ""
 
-    def draw(self) -> None:
-        controls, shown = self.settings.active_controls(), self.shown
-        self.draw_lead()
-        for name in shown[1:]:
-            self._with_refinements(name, controls)
-        self._buttons(controls)
-        folded = [name for name, control in controls.items() if name not in shown and not control.under]
-        if folded:
-            with st.expander("More settings", type="compact"), st.container(gap="xsmall"):
-                for name in folded:
-                    self._with_refinements(name, controls)
+    return row([*view.shown, *refining], "lab-main"), row(name for name in rest if name not in refining)
 
-    def _with_refinements(self, name: str, controls: Mapping[str, Control]) -> None:
-        refinements = [
-            other
-            for other, control in controls.items()
-            if control.under == name and other not in self.view.shown
-        ]
-        self._widget(name, controls[name])
-        if refinements:
-            with st.container(key=f"refinements-{name}"):
-                for other in refinements:
-                    self._widget(other, controls[other])
 
-    def _buttons(self, controls: Mapping[str, Control]) -> None:
-        with st.container(horizontal=True, gap="xsmall", key="panel-buttons"):
-            if isinstance(seed := controls.get("seed"), Seed):
-                following = (self._value("seed") + 1) % (int(seed.high) + 1)
-                st.button(
-                    "New sample", icon=":material/casino:", on_click=self._change, args=("seed", following)
-                )
-            st.button("Reset", icon=":material/undo:", on_click=visit().reset, args=(self.lesson, self.view))
+def _slot(name: str, control: Control) -> str:
+    id = f"lab-{name}"
+    label = f'<label id="{id}-label" for="{id}">{inline(control.label)}</label>'
+    help = (
+        f'<button type="button" class="lab-help" aria-label="Help" aria-describedby="{id}-help">?</button>'
+        f'<span class="lab-tip" role="tooltip" id="{id}-help">{inline(control.help)}</span>'
+    )
+    named = f'id="{id}" name="{name}" aria-describedby="{id}-help"'
+    match control:
+        case Slider() | Stops():
+            box = f'<input type="checkbox" aria-label="Automatic" aria-describedby="{id}-label">'
+            automatic = isinstance(control, Stops) and control.automatic
+            head = label + help + f'<label class="lab-automatic">{box}Auto</label>' * automatic
+            head, body = f'{head}<span class="lab-value"></span>', _range(control, named)
+        case Seed():
+            limits = f'min="{control.low}" max="{control.high}"'
+            head, body = label + help, f'<input type="number" inputmode="numeric" {named} {limits}>'
+        case Choice(spread=False):
+            options = (f'<option value="{o}">{escape(text)}</option>' for o, text in control.options.items())
+            head, body = label + help, f"<select {named}>{''.join(options)}</select>"
+        case Choice() | Choices():
+            kind = "radio" if isinstance(control, Choice) else "checkbox"
+            head = f'<span id="{id}-label">{inline(control.label)}</span>{help}'
+            body = _pills(name, kind, control.options, id)
+        case LongRun():
+            text = f"{inline(control.label)} (about {control.seconds} s)"
+            head, body = f'<button type="button" {named} aria-pressed="false">{text}</button>{help}', ""
+        case Toggle():
+            head, body = f'<input type="checkbox" role="switch" {named}>{label}{help}', ""
+    return (
+        f'<div class="lab-slot lab-{type(control).__name__.lower()}" data-name="{name}" hidden>'
+        f'<div class="lab-control"><div class="lab-head">{head}</div>{body}</div></div>'
+    )
 
-    def _widget(self, name: str, control: Control) -> None:
-        value = self._value(name)
-        match control:
-            case Slider():
-                limits: dict[str, Any] = {"min_value": control.low, "max_value": control.high}
-                st.slider(step=control.step, format="%g", **limits, **self._bound(name, control, value))
-            case Stops():
-                self._stops(name, control, value)
-            case Seed():
-                low, high = int(control.low), int(control.high)
-                st.number_input(min_value=low, max_value=high, **self._bound(name, control, value))
-            case Choice():
-                labels = control.options
-                binding = self._bound(name, control, value)
-                st.selectbox(
-                    options=list(labels), format_func=labels.__getitem__, filter_mode=None, **binding
-                )
-            case Choices():
-                labels = control.options
-                binding = self._bound(name, control, list(value)) | {"selection_mode": "multi", "wrap": True}
-                st.pills(options=list(labels), format_func=labels.__getitem__, **binding)
-            case LongRun():
-                st.button(
-                    f"{control.label} (about {control.seconds} s)",
-                    key=self._key(name),
-                    help=control.help,
-                    type="primary" if value else "secondary",
-                    width="stretch",
-                    on_click=self._change,
-                    args=(name, not value),
-                )
-            case Toggle():
-                st.toggle(**self._bound(name, control, value))
 
-    def _stops(self, name: str, control: Stops, value: float | None) -> None:
-        tuned, position = self.tuned.get(name), self.position(name)
-        # A link may name a value between two stops.
-        options = sorted({*control.stops, position})
-        st.select_slider(options=options, format_func="{:g}".format, **self._bound(name, control, position))
-        if control.automatic:
-            key = widget_key(f"{self._key(name)}.automatic", value is None)
-            st.checkbox(
-                "Automatic" + (f": {number(tuned, 2)}" if value is None and tuned is not None else ""),
-                key=key,
-                on_change=lambda: self._change(name, None if st.session_state[key] else position),
-            )
+def _range(control: Slider | Stops, named: str) -> str:
+    if isinstance(control, Slider):
+        scale = f'min="{control.low}" max="{control.high}" step="{control.step}"'
+    else:
+        scale = f'min="0" max="{len(control.stops) - 1}" step="1"'
+    return f'<div class="lab-track"><input type="range" {named} {scale}></div>'
 
-    def _bound(self, name: str, control: Control, value: Any) -> dict[str, Any]:
-        key = widget_key(self._key(name), value)
-        return {
-            "label": control.label,
-            "help": control.help,
-            "key": key,
-            "on_change": lambda: self._change(name, st.session_state[key]),
-        }
 
-    def _key(self, name: str) -> str:
-        # Views never share a key: one key with two ranges crashes the page.
-        return f"{self.lesson.name}.{self.view.id}.{name}"
-
-    def _value(self, name: str) -> Any:
-        return getattr(self.settings, name)
-
-    def _change(self, name: str, value: Any) -> None:
-        visit().change(self.lesson, self.view, name, value)
+def _pills(name: str, kind: str, options: Mapping[str, str], id: str) -> str:
+    pills = "".join(
+        f'<label><input type="{kind}" name="{name}" value="{option}">{escape(text)}</label>'
+        for option, text in options.items()
+    )
+    return f'<div class="lab-pills" role="group" aria-labelledby="{id}-label">{pills}</div>'

@@ -1,13 +1,13 @@
-"""The two ways through the course, on the start page, with the questions answered during this visit."""
+"""The two ways through the course, on the start page. The browser marks the questions answered so far."""
 
 import tomllib
+from functools import cache
+from html import escape
 from typing import Any
-
-import streamlit as st
 
 from lecture_core import outline
 from lecture_core.teaching.lesson import lesson_file
-from lecture_core.ui.session import visit
+from lecture_core.ui.component import mount
 
 
 def short_path() -> list[dict[str, Any]]:
@@ -15,34 +15,35 @@ def short_path() -> list[dict[str, Any]]:
 
 
 def show_paths() -> None:
-    st.header("The short path: about an hour", anchor="short-path")
-    with st.container(key="course-short"):
-        for number, stop in enumerate(short_path(), 1):
-            entry = outline.entry(stop["page"])
-            with st.container(border=True, gap="xxsmall", height="stretch"):
-                link = {"view": stop["view"]} if "view" in stop else None
-                st.page_link(
-                    entry.script, label=f"**{number}\\. {stop.get('title', entry.title)}**", query_params=link
-                )
-                st.caption(f"{stop['task']} {stop['minutes']}&nbsp;min.{_marks(entry)}")
-    st.header("The full course", anchor="course")
-    with st.container(key="course-full"):
-        for group, pages in outline.groups().items():
-            with st.container(border=True, gap="xxsmall", height="stretch"):
-                st.subheader(group, anchor=False)
-                for entry in pages:
-                    if entry.address:
-                        st.page_link(entry.script, label=f"**{entry.label}**")
-                        st.caption(entry.question + _marks(entry))
+    mount("course", _paths_html())
 
 
-def _marks(entry: outline.Entry) -> str:
-    """A dot for each of a lesson's questions, filled once it is answered. Nothing until the first is."""
-    lesson = outline.lesson(entry.name)
-    answered = (
-        [(entry.name, question.id) in visit().answers for question in lesson.questions] if lesson else []
+@cache
+def _paths_html() -> str:
+    short = []
+    for number, stop in enumerate(short_path(), 1):
+        entry = outline.entry(stop["page"])
+        title, task = f"{number}. {stop.get('title', entry.title)}", f"{stop['task']} {stop['minutes']}\xa0min."
+        short.append(_item(entry, title, task, f"?view={stop['view']}" if "view" in stop else ""))
+    full = [
+        f"<h3>{escape(group)}</h3>"
+        + "".join(_item(entry, entry.label, entry.question) for entry in pages if entry.address)
+        for group, pages in outline.groups().items()
+    ]
+    return (
+        f'<div class="lab-course"><h2 id="short-path">The short path: about an hour</h2>{_cards(short)}'
+        f'<h2 id="course">The full course</h2>{_cards(full)}</div>'
     )
-    if not any(answered):
-        return ""
-    dots = "".join("●" if done else "○" for done in answered)
-    return f"  \n**{dots} {sum(answered)} of {len(answered)} questions answered**"
+
+
+def _cards(cards: list[str]) -> str:
+    return f'<div class="lab-cards">{"".join(f"<div>{card}</div>" for card in cards)}</div>'
+
+
+def _item(entry: outline.Entry, title: str, text: str, link: str = "") -> str:
+    lesson = outline.lesson(entry.name)
+    asked = " ".join(f"{entry.name}.{question.id}" for question in lesson.questions) if lesson else ""
+    return (
+        f'<a href="{entry.address}{link}">{escape(title)}</a>'
+        f'<p>{escape(text)} <strong data-questions="{asked}"></strong></p>'
+    )

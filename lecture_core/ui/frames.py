@@ -1,71 +1,80 @@
-"""A frame is what the browser paints: figures and a summary. During a drag it asks for them directly."""
+"""The route from a link to its frame.
+
+The answer is the frame as JSON. If it takes a while, a browser that accepts ``text/event-stream`` gets
+reports of progress and then the frame; by closing that stream it stops waiting.
+"""
 
 import asyncio
-import json
-import logging
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
-from typing import Any
+import gzip
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response, StreamingResponse
 
 from lecture_core import outline
-from lecture_core.charts import Chart
-from lecture_core.teaching.controls import LONG_RUN
-from lecture_core.teaching.display import Display
+from lecture_core.lessons.challenge.game import GAME
+from lecture_core.teaching.frames import Frame, frame, settings_part, to_json
+from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import Picture, decode
-from lecture_core.ui.displays import cached_display
-from lecture_core.ui.readouts import summary_html
+from lecture_core.ui.workshop import Busy, Lane, Workshop
 
-_log = logging.getLogger(__name__)
-# However many students drag at once, they get this many threads, and the pages keep the rest of the CPU.
-# Studies have their own, because they spend most of their time waiting for a turn.
-_QUICK, _STUDIES = ThreadPoolExecutor(2), ThreadPoolExecutor(2)
+_REPORT_EVERY = 0.25  # seconds
+_STREAM = "text/event-stream"
+_Maker = Callable[[Lesson, Picture], Frame]
 
-
-class _Abandoned(Exception):
-    """The browser no longer wants this frame."""
-
-
-def frame(charts: Sequence[Chart], summary: str = "") -> dict[str, Any]:
-    figures = [
-        # As text, the browser can tell at a glance which figures have changed.
-        {"title": chart.title, "alt": chart.alt, "figure": json.dumps(chart.figure(), separators=(",", ":"))}
-        for chart in charts
-    ]
-    return {"charts": figures, "summary": summary}
-
-
-def display_frame(display: Display) -> dict[str, Any]:
-    return frame(display.charts, summary_html(display))
+workshop = Workshop()
 
 
 async def serve_frame(request: Request) -> Response:
-    """The frame for a lesson's link. Like any link it is clamped, and it never starts a long run."""
-    lesson = outline.lesson(request.path_params["lesson"])
-    if lesson is None:
-        return Response("There is no such lesson.", 404)
-    picture, abandoned = decode(lesson, {**request.query_params, LONG_RUN: "false"}), Event()
-    threads = _STUDIES if picture.view.slow else _QUICK
-    response = asyncio.get_running_loop().run_in_executor(threads, _respond, picture, abandoned)
-    while not (await asyncio.wait([response], timeout=0.2))[0]:
-        if await request.is_disconnected():
-            abandoned.set()
-    return response.result()
+    name = request.path_params["lesson"]
+    lesson = GAME if name == GAME.name else outline.lesson(name)
+    return await respond(request, lesson, frame) if lesson else Response("There is no such lesson.", 404)
 
 
-def _respond(picture: Picture, abandoned: Event) -> Response:
-    def check_wanted(done: float, label: str) -> None:
-        if abandoned.is_set():
-            raise _Abandoned
-
+async def respond(request: Request, lesson: Lesson, make: _Maker) -> Response:
+    """Answer with the frame that ``make`` gives for the request's link."""
+    picture, ahead = decode(lesson, request.query_params), request.headers.get("Purpose") == "prefetch"
+    lane = Lane.STUDY if picture.view.slow else Lane.AHEAD if ahead else Lane.QUICK
+    updates = _updates(request, lesson, picture, make, lane)
     try:
-        check_wanted(0, "")
-        return JSONResponse(display_frame(cached_display(picture.view, picture.settings, check_wanted)))
-    except _Abandoned:
-        pass
-    except Exception:
-        _log.exception("View %r failed with %r", picture.view.id, picture.settings)
-    return Response(status_code=204)  # the page explains a failure when the slider is released
+        async for update in updates:
+            if isinstance(update, bytes):
+                return packed_response(request, update, "application/json", "no-store")
+            if _STREAM in request.headers.get("Accept", ""):
+                headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+                return StreamingResponse(_events(update, updates), 200, headers, _STREAM)
+    except Busy:
+        if not ahead:
+            return Response("The server is busy.", 503, {"Retry-After": "1"})
+    return Response(status_code=204)
+
+
+def packed_response(request: Request, packed: bytes, kind: str, caching: str) -> Response:
+    """For content that was packed once. Streamlit would pack it again for each student."""
+    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(gzip.decompress(packed), 200, headers, kind)
+    return Response(packed, 200, headers | {"Content-Encoding": "gzip"}, kind)
+
+
+async def _updates(
+    request: Request, lesson: Lesson, picture: Picture, make: _Maker, lane: Lane
+) -> AsyncGenerator[Frame | bytes]:
+    """Reports of progress for as long as the browser stays, and then the packed frame."""
+    packed = workshop.finished.get((make, picture))
+    if packed is None:
+        with workshop.waiting_for((make, picture), lambda: make(lesson, picture), lane) as job:
+            while not (await asyncio.wait([job.result], timeout=_REPORT_EVERY))[0]:
+                if await request.is_disconnected():
+                    return
+                yield settings_part(lesson, picture) | {"progress": job.progress}
+            packed = job.result.result()
+    yield packed
+
+
+async def _events(first: Frame, updates: AsyncGenerator[Frame | bytes]) -> AsyncIterator[bytes]:
+    async with aclosing(updates):
+        yield b"data: %s\n\n" % to_json(first)
+        async for update in updates:
+            yield b"data: %s\n\n" % (gzip.decompress(update) if isinstance(update, bytes) else to_json(update))

@@ -1,34 +1,39 @@
 """Pieces that lessons, labs and the reference page all use."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lecture_core.ui.session import widget_key
+from lecture_core.outline import Entry
+from lecture_core.ui.component import mount
 
 
-def show_tabs(
-    label: str, titles: Mapping[str, str], current: str, key: str, choose: Callable[[str], None]
-) -> None:
-    """Tabs of which only the chosen one is computed. ``titles`` is by identifier."""
-    with st.container(key="views"):
-        st.segmented_control(
-            label,
-            list(titles),
-            format_func=titles.__getitem__,
-            required=True,
-            key=widget_key(key, current),
-            on_change=lambda: choose(st.session_state[key]),
-            label_visibility="collapsed",
-            wrap=True,
-        )
+def button(action: str, label: str, attributes: str = "") -> str:
+    """The browser knows what to do by ``action``, and the style sheet gives it its icon."""
+    return f'<button type="button" data-action="{action}" {attributes}>{label}</button>'
 
 
-def panel_and_stage() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """The two columns of an experiment: its controls, and everything that they change."""
-    with st.container(key="experiment"):
-        return st.container(key="panel", gap="xsmall"), st.container(key="stage", gap="xsmall")
+def show_heading(entry: Entry, *, views: Mapping[str, str] = {}, current: str = "", tools: str = "") -> None:
+    """``views`` are titles by identifier, and ``tools`` are more buttons beside *Share*."""
+    st.set_page_config(page_title=f"{entry.title} · Covariate Shift Lab")
+    links = "".join(
+        f'<a href="?view={id}"' + ' aria-current="page"' * (id == current) + f">{escape(title)}</a>"
+        for id, title in views.items()
+    )
+    mount(
+        "heading",
+        f'<div class="lab-heading"><h1><span>{escape(entry.section)}</span> {escape(entry.title)}</h1>'
+        f'<p>{escape(entry.question)}</p><div class="lab-toolbar">{button("share", "Share")}{tools}</div></div>'
+        + f'<nav class="lab-views" aria-label="Views">{links}</nav>' * (len(views) > 1),
+    )
+
+
+def stage_and_text() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The two columns of a lesson. The stage comes first, so that it is drawn and reached first."""
+    with st.container(key="lesson"):
+        return st.container(key="pinned"), st.container(key="reading")
 
 
 def show_references(works: Iterable[str]) -> None:

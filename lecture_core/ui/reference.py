@@ -13,29 +13,19 @@ from lecture_core import outline
 from lecture_core.datasets import TABLES
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.teaching.lesson import bibliography, lesson_file
-from lecture_core.ui.assets import asset
+from lecture_core.ui.assets import styles
 from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.page import show_heading
-from lecture_core.ui.parts import show_tabs
+from lecture_core.ui.parts import show_heading
 
 
 def show_reference() -> None:
-    entry, section = outline.entry("reference"), _current_section()
-    st.html(f"<style>{asset('reference.css')}</style>")
-    show_heading(entry)
-    show_tabs("Section", sections(), section, "view.reference", lambda id: st.query_params.update(view=id))
+    entry, asked = outline.entry("reference"), st.query_params.get("view", "")
+    section = asked if asked in sections() else next(iter(sections()))
+    st.html(styles("reference"))
+    show_heading(entry, views=sections(), current=section)
     with st.container(key=f"reference-{section}"):
         st.markdown(section_text(section), anchors=False)
     previous_and_next(entry)
-
-
-def _current_section() -> str:
-    """The section that the link names, or else the first. The address bar then says just that."""
-    asked = st.query_params.get("view", "")
-    section = asked if asked in sections() else next(iter(sections()))
-    if st.query_params.to_dict() != {"view": section}:
-        st.query_params.from_dict({"view": section})
-    return section
 
 
 def sections() -> dict[str, str]:

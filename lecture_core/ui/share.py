@@ -1,30 +1,33 @@
-"""The share button: the current link and its QR code, which is made here and not by an outside service."""
+"""The QR code of a link, which is made here and not by an outside service."""
 
+from functools import lru_cache
 from ipaddress import ip_address
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import segno
-import streamlit as st
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
-from lecture_core.teaching.visit import PROJECTOR
+from lecture_core.teaching.markup import inline
 
-
-def share_button() -> None:
-    if st.button("Share", icon=":material/qr_code_2:", type="tertiary", key="share"):
-        _share_dialog()
+MAX_LINK_BYTES = 1500
 
 
-@st.dialog("Open this picture")
-def _share_dialog() -> None:
-    # Phones get the whole lesson, not the projector's cut of it.
-    settings = urlencode({name: text for name, text in st.query_params.items() if name != PROJECTOR})
-    page = urlsplit(st.context.url or "http://localhost")
-    link = page._replace(path=page.path or "/", query=settings).geturl()
-    if doubt := reach_warning(link):
-        st.warning(doubt, icon=":material/warning:")
-    image = segno.make(link, error="l", micro=False).png_data_uri(scale=8, light="white")
-    st.html(f'<img class="lab-qr" alt="QR code of the link" src="{image}">')
-    st.code(link, language=None, wrap_lines=True)
+async def serve_share(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    if not 0 < len(link.encode()) <= MAX_LINK_BYTES:
+        return Response(f"A QR code is made for a link of 1 to {MAX_LINK_BYTES:,} bytes.", 400)
+    try:
+        warning = inline(reach_warning(link) or "")
+    except ValueError:
+        return Response("That is not an address.", 400)
+    return JSONResponse({"image": _qr_code(link), "warning": warning})
+
+
+@lru_cache(maxsize=32)
+def _qr_code(link: str) -> str:
+    # Any mask can be read. Trying all eight would hold up the server for a tenth of a second.
+    return segno.make(link, error="l", micro=False, mask=2).png_data_uri(scale=8, light="white")
 
 
 def reach_warning(link: str) -> str | None:

@@ -1,54 +1,105 @@
-"""Charts that update in place. ``st.plotly_chart`` redraws from nothing, and forgets zoom and legend."""
+"""The stage: charts, readouts, controls and presets. It is declared here once, and the browser runs it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cache
+from html import escape
 from typing import Any
 
-import streamlit as st
-
+from lecture_core import outline
 from lecture_core.charts import Chart
-from lecture_core.charts.palette import dark_swaps
+from lecture_core.teaching.frames import charts_part
+from lecture_core.teaching.lesson import AnyView, Lesson, Preset
+from lecture_core.teaching.links import encode, query
+from lecture_core.teaching.markup import inline
+from lecture_core.teaching.settings import Settings
 from lecture_core.ui.assets import asset
-from lecture_core.ui.frames import frame
-from lecture_core.ui.server import PLOTLY_PATH, SCRIPTS_PATH, server_url
-
-_component = st.components.v2.component("lab_charts", js=asset("js/mount.js"), isolate_styles=False)
-_loader = st.components.v2.component(
-    "lab_script", js="export default ({ data }) => { import(new URL(data, location.href)); }"
-)
+from lecture_core.ui.component import mount
+from lecture_core.ui.controls import declaration, panel_html
+from lecture_core.ui.parts import button
 
 
-def load_script(name: str) -> None:
-    """Run one of ``assets/js`` in the page, once."""
-    _loader(key="script", data=server_url(f"{SCRIPTS_PATH}/{name}"))
-
-
-@dataclass(frozen=True)
-class Lead:
-    """What the browser needs to follow the lead slider. It appends ``=<value>`` to ``url``."""
-
-    url: str
-    value: float
-    slow: bool
-    #: Takes the value at which Play stopped.
-    on_played: Callable[[Any], None]
+def show_stage(lesson: Lesson) -> None:
+    mount("stage", asset("stage.html"), lesson=_declared(lesson))
 
 
 def show_charts(charts: Sequence[Chart], key: str) -> None:
-    """A row of charts. Zoom and legend choices last while ``key`` and a chart's title stay the same."""
-    show_frame(frame(charts), key)
+    """A row of charts that no control moves."""
+    mount("charts", key=key, charts=charts_part(charts))
 
 
-def show_frame(shown: Mapping[str, Any], key: str, lead: Lead | None = None, projector: bool = False) -> None:
-    data = {
-        "scripts": server_url(SCRIPTS_PATH),
-        "look": {"plotly": server_url(PLOTLY_PATH), "darkSwaps": dark_swaps(), "projector": projector},
-        "frame": shown,
-        "lead": lead and {"url": lead.url, "value": lead.value, "slow": lead.slow},
+def address_of(lesson: Lesson, view: AnyView, settings: Settings) -> str:
+    return f"{outline.entry(lesson.name).address or './'}?{query(view, settings)}"
+
+
+def declare(lesson: Lesson, buttons: str | None = None) -> dict[str, Any]:
+    """All that the browser knows of a lesson. ``buttons`` take the place of *New sample* and *Reset*."""
+    entry = outline.entry(lesson.name)
+    views = [_view(lesson, view, buttons) for view in lesson.views]
+    return {"name": lesson.name, "address": entry.address, "views": views}
+
+
+@cache
+def _declared(lesson: Lesson) -> dict[str, Any]:
+    return declare(lesson) | {"steps": clicker_steps(lesson), "questions": questions(lesson)}
+
+
+def _view(lesson: Lesson, view: AnyView, buttons: str | None) -> dict[str, Any]:
+    controls, presets = view.settings.controls(), lesson.presets_of(view)
+    shown, folded = panel_html(view)
+    if buttons is None:
+        buttons = button("new-sample", "New sample") * ("seed" in controls) + button("reset", "Reset")
+    more = button("more", "More settings", 'aria-expanded="false" aria-controls="lab-more"') * bool(folded)
+    return {
+        "id": view.id,
+        "title": view.title,
+        "slow": view.slow,
+        "controls": {name: declaration(view, control) for name, control in controls.items()},
+        "opening": encode(view, view.settings()),
+        "presets": {p.id: {"label": p.label, "link": encode(view, p.settings)} for p in presets},
+        "html": (
+            f'{shown}<div class="lab-actions">{_presets_html(presets)}'
+            f'<div class="lab-buttons">{buttons}{more}</div></div><div id="lab-more" hidden>{folded}</div>'
+        ),
     }
 
-    def played() -> None:
-        if lead and (value := st.session_state[key].get("played")) is not None:
-            lead.on_played(value)
 
-    _component(key=key, data=data, on_played_change=played)
+def _presets_html(presets: Sequence[Preset]) -> str:
+    buttons = "".join(
+        f'<button type="button" data-preset="{preset.id}" aria-pressed="false"'
+        + ' class="lab-breaks" title="Where it breaks"' * preset.breaks
+        + f">{escape(preset.label)}</button>"
+        for preset in presets
+    )
+    return f'<div class="lab-presets" role="group" aria-label="Presets">{buttons}</div>' if presets else ""
+
+
+@cache
+def questions(lesson: Lesson) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": f"{lesson.name}.{question.id}",
+            "prompt": inline(question.prompt),
+            "href": address_of(lesson, question.preset.view, question.preset.settings),
+            "answers": [
+                {"text": inline(answer.text), "feedback": inline(answer.feedback), "correct": answer.correct}
+                for answer in question.answers
+            ],
+        }
+        for question in lesson.questions
+    ]
+
+
+def clicker_steps(lesson: Lesson) -> list[str]:
+    """The lesson's opening picture and its presets, between the nearest steps of its two neighbours."""
+    lessons = outline.lessons()
+    place = lessons.index(lesson)
+    before = [_own_steps(other)[-1] for other in lessons[:place][-1:]]
+    after = [_own_steps(other)[0] for other in lessons[place + 1 : place + 2]]
+    return [*before, *_own_steps(lesson), *after]
+
+
+def _own_steps(lesson: Lesson) -> list[str]:
+    first = lesson.views[0]
+    opening = address_of(lesson, first, first.settings())
+    presets = [address_of(lesson, view, p.settings) for view in lesson.views for p in lesson.presets_of(view)]
+    return list(dict.fromkeys([opening, *presets]))

@@ -3,14 +3,23 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from threading import Condition
 from time import monotonic
 
+from threadpoolctl import ThreadpoolController
+
 from lecture_core.teaching.progress import Watcher, watched_by
 
-_TURN = 2.0  # seconds: enough to finish most studies, so that only long ones are made to share
+_TURN = 0.25  # seconds: a short study beside a long one waits no longer than this for each turn
 _queue: deque[object] = deque()
 _moved = Condition()
+_libraries = cache(ThreadpoolController)  # finding them takes milliseconds
+
+
+def keep_to_one_core() -> None:
+    """For each thread that computes: BLAS has one limit for the process, but OpenMP has one a thread."""
+    _libraries().limit(limits=1)
 
 
 @contextmanager
@@ -46,6 +55,7 @@ def taking_turns(watcher: Watcher) -> Iterator[None]:
             queue_up(done)
 
     try:
+        keep_to_one_core()
         queue_up(0.0)
         with watched_by(report):
             yield

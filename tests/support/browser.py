@@ -78,22 +78,15 @@ def launch(playwright):
 
 
 def wait_until_drawn(page, timeout=60_000):
-    """Wait until the script has finished and every row of charts is painted."""
-    _wait_until_idle(page, timeout)
-    # The charts hear of new data a moment after the script has finished.
+    """Wait until Streamlit has run, the frame for the link has come, and Plotly has drawn every chart."""
+    idle = """() => document.querySelector('.lab-heading')
+        && document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
+        && !document.querySelector('[data-testid=stSkeleton], [data-behind]')
+        && (!document.querySelector('.st-key-lesson') || document.querySelector('.lab-stage'))"""
+    page.wait_for_function(idle, timeout=timeout)
+    # A part hears of new data a moment after Streamlit has finished.
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    _wait_until_idle(page, timeout)
-
-
-def _wait_until_idle(page, timeout):
-    page.wait_for_function(
-        """() => document.querySelector('.lab-heading')
-            && document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
-            && !document.querySelector('[data-testid=stSkeleton], .lab-charts[data-behind]')
-            && (!document.querySelector('.st-key-stage') ||
-                document.querySelector('.lab-charts, .stAlert'))""",
-        timeout=timeout,
-    )
+    page.wait_for_function(idle, timeout=timeout)
 
 
 def visit(page, url):
@@ -103,18 +96,18 @@ def visit(page, url):
 
 
 def move_to(page, url):
-    """Go to a link as the Back button does, which spares loading the whole front end again."""
+    """Go to a link as if it were typed in, but without loading the whole front end again."""
     if not page.url.startswith("http"):
         return visit(page, url)
-    _wait_until_idle(page, 60_000)
+    wait_until_drawn(page)
     page.evaluate(
         """url => new Promise((resolve) => {
-            const app = document.querySelector('.stApp');
-            const attributeFilter = ['data-test-script-state', 'data-paints'];
-            new MutationObserver(resolve).observe(app, { attributeFilter, subtree: true });
-            setTimeout(resolve, 3000); // a quick run can start and end between two renders
-            history.replaceState({}, '', url);
+            const attributeFilter = ['data-test-script-state'];
+            new MutationObserver(resolve).observe(document.querySelector('.stApp'), { attributeFilter });
+            setTimeout(resolve, 2000); // a quick run can start and end between two renders
+            history.pushState(null, '', url);
             dispatchEvent(new PopStateEvent('popstate'));
+            document.querySelector('[data-testid=stMain]').scrollTo(0, 0);
         })""",
         url,
     )
@@ -123,7 +116,8 @@ def move_to(page, url):
 
 
 def link_of(page):
-    return dict(parse_qsl(urlsplit(page.url).query))
+    """From the page itself, which knows of a new address before Playwright does."""
+    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
 
 
 def chart_data(page):
@@ -131,46 +125,45 @@ def chart_data(page):
 
 
 def lead_slider(page):
-    return page.locator(".st-key-lead").get_by_role("slider")
+    return page.locator("input[type=range]").first
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def paints(page):
+    return int(page.locator(".lab-picture .lab-charts").get_attribute("data-paints"))
 
 
 @contextmanager
 def repainting(page):
-    """Wait until whatever is done inside has changed the charts."""
-    figures = "[...document.querySelectorAll('.lab-charts figure')].map(f => f.signature).join()"
-    page.evaluate(f"window.figuresBefore = {figures}")
+    """Wait until whatever is done inside has changed the stage's charts."""
+    row = "document.querySelector('.lab-picture .lab-charts')"
+    page.evaluate(f"window.before = [{row}, {row}.dataset.paints]")
     yield
-    page.wait_for_function(f"{figures} !== window.figuresBefore")
+    page.wait_for_function(f"{row} && ({row} !== before[0] || {row}.dataset.paints !== before[1])")
     wait_until_drawn(page)
 
 
-def paints(page):
-    return int(page.locator(".lab-charts").get_attribute("data-paints"))
-
-
-def grab_lead_slider(page):
+def grab(page, slider):
     """Press the mouse on the thumb. Returns a function that drags it to a share of the track."""
-    track = page.locator(".st-key-lead .stSlider > :last-child").bounding_box()
-    thumb = page.locator(".st-key-lead [data-testid=stSliderThumbValue]").locator("..").bounding_box()
-    y = track["y"] + track["height"] / 2
-    page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
+    slider.scroll_into_view_if_needed()
+    track, share = slider.bounding_box(), slider.evaluate("s => (s.value - s.min) / (s.max - s.min)")
+
+    def drag(share):
+        page.mouse.move(track["x"] + 8 + share * (track["width"] - 16), track["y"] + track["height"] / 2)
+
+    drag(share)
     page.mouse.down()
-    return lambda share: page.mouse.move(track["x"] + share * track["width"], y)
+    return drag
 
 
 def choose(page, label, option):
-    """Pick from a select box. Scrolling closes its list, so the scrolling is done first."""
+    """Pick from one of Streamlit's select boxes. Scrolling closes its list, so that is done first."""
     box = page.get_by_role("combobox", name=label)
     wait_until_drawn(page)
     box.scroll_into_view_if_needed()
     wait_until_drawn(page)
     box.click()
     page.get_by_role("option", name=option, exact=True).click()
-
-
-def drawn_marks(page, redraw=False):
-    """The shape and place of every curve and point on screen, optionally after Plotly's full redraw."""
-    if redraw:
-        page.evaluate("Promise.all([...document.querySelectorAll('.lab-plot')].map((p) => Plotly.redraw(p)))")
-    marks = page.locator(".lab-plot .scatterlayer path")
-    return marks.evaluate_all("all => all.map(p => p.getAttribute('d') + p.getAttribute('transform')).sort()")

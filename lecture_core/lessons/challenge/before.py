@@ -6,7 +6,7 @@ import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.challenge.choices import NO_CAP, NO_WEIGHTS, Play, column_name
+from lecture_core.lessons.challenge.choices import NO_CAP, NO_WEIGHTS, Play, column_name, column_options
 from lecture_core.lessons.challenge.diagnostics import POWERS, shift, trend, validation
 from lecture_core.lessons.challenge.evidence import Evidence, chosen_weights, estimate
 from lecture_core.lessons.challenge.figures import X_RANGE, Y_RANGE, add_fit, column_axis
@@ -51,7 +51,8 @@ def evidence_display(evidence: Evidence, play: Play) -> Display:
     warnings = list(estimate(evidence, play.estimator).warnings)
     if play.power < 1 or play.cap != NO_CAP:
         warnings = [f"{warning} *(Of the estimate before flattening or clipping.)*" for warning in warnings]
-    return Display(evidence_charts(evidence, play), readouts, sentence, warnings)
+    offered = {"column": tuple(column_options(evidence.columns))}
+    return Display(evidence_charts(evidence, play), readouts, sentence, warnings, offered=offered)
 
 
 def evidence_charts(evidence: Evidence, play: Play) -> list[Chart]:

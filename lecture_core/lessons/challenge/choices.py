@@ -58,6 +58,7 @@ class Play(Settings):
         {"fit": "Fit and residuals", "shift": "Shift and balance", "weights": "Weights and validation"},
         default="fit",
         help="Which pair of charts is on show.",
+        spread=True,
     )
     seed: int = random_seed(carried=False)  # it numbers the rounds, and is no sample for the lessons
 

@@ -1,15 +1,13 @@
-"""The score of a committed choice beside its three rivals, and the tally of a visit."""
+"""The score of a committed choice beside its three rivals."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import fmean
 
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
 from lecture_core.lessons.challenge.choices import Play
 from lecture_core.lessons.challenge.evidence import chosen_weights, estimate
 from lecture_core.lessons.challenge.rounds import Round
-from lecture_core.teaching.display import Table
 
 YOU, UNWEIGHTED, AUTO, TRUE = PLAYERS = ("You", "No weights", "AutoRatio", "True weights")
 
@@ -51,39 +49,3 @@ def judge(round_: Round, play: Play) -> Result:
     weights = chosen_weights(evidence, play), None, auto, scenario.ratio(evidence.x_source)
     players = dict(zip(PLAYERS, map(enter, weights), strict=True))
     return Result(round_, play, best_risk, players, enter(auto**0.5))
-
-
-@dataclass(frozen=True)
-class Commit:
-    play: Play
-    #: The title of the kind of round.
-    title: str
-    scores: Mapping[str, int]
-
-
-class Tally:
-    """One visitor's commits, by seed. The first for a seed stands."""
-
-    def __init__(self) -> None:
-        self.commits: dict[int, Commit] = {}
-
-    def add(self, commit: Commit) -> None:
-        self.commits.setdefault(commit.play.seed, commit)
-
-    def next_seed(self, seed: int) -> int:
-        """The first seed after this one that has not been played."""
-        seeds = int(Play.controls()["seed"].extremes()[1]) + 1
-        while (seed := (seed + 1) % seeds) in self.commits:
-            pass
-        return seed
-
-    def means(self) -> dict[str, float]:
-        return {name: fmean(commit.scores[name] for commit in self.commits.values()) for name in PLAYERS}
-
-    def table(self) -> Table:
-        rows = [
-            [str(seed), commit.title, commit.play.describe(), *(str(commit.scores[name]) for name in PLAYERS)]
-            for seed, commit in self.commits.items()
-        ]
-        rows.append(["Mean", "", "", *(f"{mean:.0f}" for mean in self.means().values())])
-        return Table(["Seed", "Round", "Your choice", *PLAYERS], rows)

@@ -60,4 +60,4 @@ def script(settings: Draws) -> str:
 
 
 _SHOWN = ("draws", "methods", "scenario", "long_run")
-VIEW = View("draws", "Many draws", Draws, _SHOWN, run, present, script, slow=True)
+VIEW = View("draws", "Many draws", Draws, _SHOWN, run, present, script, slow=True, picks=("measure",))

@@ -83,4 +83,5 @@ VIEW = View(
     present,
     biopsies.script,
     slow=True,
+    picks=("cost",),
 )

@@ -85,4 +85,4 @@ def present(settings: Sizes, study: Study) -> Display:
 
 
 _SHOWN = ("pool", "cost", "scaling", "long_run")
-VIEW = View("size", "Training size", Sizes, _SHOWN, run, present, biopsies.script, slow=True)
+VIEW = View("size", "Training size", Sizes, _SHOWN, run, present, biopsies.script, slow=True, picks=("pool",))

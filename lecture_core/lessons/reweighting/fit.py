@@ -13,7 +13,7 @@ from lecture_core.teaching.comparison import Comparison, Scored, baselines
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.sample import SAMPLES_KEPT, ModelSettings
 from lecture_core.teaching.settings import slider, stops
 from lecture_core.teaching.standard import (
     breakdowns,
@@ -52,7 +52,7 @@ def _score(settings: WeightedFit, weights: Array | None) -> Scored:
     return Scored(model, base.scenario.risk(model))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _both_ends(settings: WeightedFit) -> Comparison:
     base = baselines(settings)
     truly_weighted = None if base.true_weights is None else _score(settings, base.true_weights)

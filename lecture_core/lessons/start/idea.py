@@ -7,7 +7,7 @@ from lecture_core.ratio import KMM
 from lecture_core.teaching.comparison import Comparison, compare_estimator, compare_weights
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.sample import ON_THE_LINE, ModelSettings, scenario_choice
+from lecture_core.teaching.sample import ON_THE_LINE, SAMPLES_KEPT, ModelSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.standard import standard_display, standard_script
 from lecture_core.weights import flatten
@@ -26,7 +26,7 @@ class Idea(ModelSettings):
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _at_full_power(settings: Idea) -> Comparison:
     return compare_estimator(settings, KMM())
 

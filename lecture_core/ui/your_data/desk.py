@@ -5,15 +5,15 @@ Widgets only mirror it, because Streamlit drops a widget's value on a visit to a
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from lecture_core.datasets import SPLITS
 from lecture_core.lessons.your_data.analysis import Choices
 from lecture_core.lessons.your_data.pair import Rule, Upload
-from lecture_core.ui.your_data.privacy import release
+from lecture_core.ui.internals import release_upload
 
 PREFIX = "your_data."
 WAYS = {"two": "Two files", "one": "One file", "example": "Example"}
@@ -71,10 +71,10 @@ def uploader_key(role: str) -> str:
 
 def take_upload(role: str, key: str) -> None:
     """Move the file to the desk. A new key then empties the uploader for the next."""
-    if isinstance(file := st.session_state.get(key), UploadedFile):
+    if isinstance(file := st.session_state.get(key), BytesIO):
         desk().slots[role].waiting = file.getvalue(), file.name
         st.session_state[f"uploads.{role}"] = st.session_state.get(f"uploads.{role}", 0) + 1
-        release(file.file_id)
+        release_upload(file)
 
 
 def forget() -> None:

@@ -13,10 +13,10 @@ from lecture_core.lessons.your_data.analysis import analyse
 from lecture_core.lessons.your_data.reading import FURTHER_LIMITS, LIMITS
 from lecture_core.lessons.your_data.steps import Steps
 from lecture_core.teaching.lesson import lesson_file
-from lecture_core.ui.assets import asset
+from lecture_core.ui.assets import styles
 from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.page import show_heading
-from lecture_core.ui.progress import progress_bar
+from lecture_core.ui.parts import show_heading
+from lecture_core.ui.your_data.progress import progress_bar
 from lecture_core.ui.turns import taking_turns
 from lecture_core.ui.your_data import report
 from lecture_core.ui.your_data.desk import Desk, desk, forget
@@ -32,7 +32,7 @@ _PRIVACY = (
 
 def show_your_data() -> None:
     entry, held = outline.entry("your_data"), desk()
-    st.html(f"<style>{asset('your_data.css')}</style>")
+    st.html(styles("your_data"))
     show_heading(entry)
     with st.container(key="your-data"):
         with st.container(key="panel", gap="xsmall"):

@@ -14,7 +14,6 @@ from lecture_core.lessons.your_data.reading import size_of
 from lecture_core.lessons.your_data.steps import Steps
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.tables import MAX_BYTES
-from lecture_core.ui.session import widget_key
 from lecture_core.ui.your_data.desk import PREFIX, WAYS, Desk, take_upload, uploader_key
 from lecture_core.ui.your_data.text import show_notes, show_problem
 
@@ -29,7 +28,9 @@ _PAIRING = "Looking at the columns"
 
 def mirror(name: str, value: object, store: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show ``value``, and hand a new one to ``store``."""
-    key = widget_key(PREFIX + name, value)
+    key = PREFIX + name
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
 
     def changed() -> None:
         if key in st.session_state:  # not if the data was forgotten in the same rerun

@@ -14,7 +14,7 @@ from lecture_core.lessons.your_data.verdict import Verdict, judge
 from lecture_core.lessons.your_data.weighting import Weighting
 from lecture_core.tables import Encoded
 from lecture_core.teaching.display import Readout
-from lecture_core.ui.readouts import readouts_html, table_html
+from lecture_core.teaching.markup import readouts_html, table_html
 from lecture_core.ui.stage import show_charts
 from lecture_core.ui.your_data.desk import Desk
 from lecture_core.ui.your_data.panel import mirror

@@ -1,53 +1,107 @@
-// The charts and the summary beneath them. It paints the newest frame, from Streamlit or from a drag.
+// The stage: it shows the controls of the link's view, and paints each frame that arrives.
 
-import "./clicker.js";
-import "./history.js";
-import { drawCharts, removeCharts } from "./charts.js";
-import { LiveSlider } from "./live.js";
+import { ChartRow } from "./charts.js";
+import { Controls } from "./controls.js";
+import { Follower } from "./follower.js";
+import { attach, frameOfView, show, state } from "./link.js";
+import { on, onActions, setHtml } from "./page.js";
+import { Play } from "./play.js";
+import { mountProjector } from "./projector.js";
+import { sampleActions, showSampleNote } from "./sample.js";
 
-class Stage {
-  constructor(parent) {
-    const add = (className) => parent.appendChild(Object.assign(document.createElement("div"), { className }));
-    this.row = add("lab-charts");
-    this.summary = add("lab-summary");
-    this.live = new LiveSlider((frame) => this.paint(frame));
-    this.jobs = Promise.resolve();
+const STATUS = {
+  busy: "The server is busy, so this is still the last picture. Trying again…",
+  lost: "The connection is lost, so this is still the last picture. It will catch up when the server is back.",
+  unreachable: "No picture can be had, because this app’s address lab-frames does not answer as it should.",
+  stopped: "Stopped before the first picture.",
+};
+const NOTHING = { charts: [], summary: "", remarks: "" };
+
+export class Stage {
+  constructor(root, signal, fixed) {
+    this.find = (name) => root.querySelector(`.lab-${name}`);
+    this.follower = new Follower(signal, fixed);
+    this.play = new Play(this.follower, signal);
+    this.charts = new ChartRow(this.find("charts"), signal, () => this.rest());
+    on("link", () => this.showLink(), signal);
+    on("frame", (frame) => this.showFrame(frame), signal);
+    on("status", (status) => this.showStatus(status), signal);
+    const more = (button) => {
+      const folded = root.querySelector("#lab-more");
+      button.ariaExpanded = !(folded.hidden = !folded.hidden);
+      folded.scrollIntoView({ block: "nearest" });
+    };
+    const study = { stop: () => this.follower.stop(), resume: () => this.follower.resume() };
+    onActions(root, { more, ...study, ...sampleActions(root) }, signal);
+    this.find("panel").onclick = ({ target }) => {
+      const preset = state.view.presets[target.dataset.preset];
+      if (preset) show(preset.link);
+    };
   }
 
-  // One job at a time: Plotly must not be interrupted, and a late job finds the newest frame.
-  enqueue(job) {
-    this.jobs = this.jobs.then(job).catch((error) => {
-      this.row.dataset.error = error.message;
-      console.error(error);
-    });
-    return this.jobs;
+  get controls() {
+    if (this.built?.view !== state.view) {
+      this.find("panel").innerHTML = state.view.html;
+      this.built = new Controls(this.find("panel"), state.view, () => this.fetchAhead());
+      this.built.arrange({ link: { ...state.view.opening, ...state.link } }, state.lesson);
+    }
+    return this.built;
   }
 
-  paint(frame) {
-    this.frame = frame;
-    this.row.dataset.behind = "";
-    return this.enqueue(async () => {
-      const newest = this.frame;
-      const { charts, summary } = newest;
-      // The server has escaped all text in it.
-      if (summary !== this.shown) this.summary.innerHTML = this.shown = summary;
-      const changed = await drawCharts(this.row, charts, this.look);
-      delete this.row.dataset.error;
-      // Tests and benchmarks wait on these.
-      if (newest === this.frame) delete this.row.dataset.behind;
-      if (changed) this.row.dataset.paints = Number(this.row.dataset.paints ?? 0) + 1;
-    });
+  fetchAhead() {
+    this.follower.fetchAhead(() => this.controls.neighbours());
   }
 
-  remove() {
-    this.live.release();
-    this.enqueue(() => removeCharts(this.row));
+  showLink() {
+    this.find("stage").toggleAttribute("data-behind", this.follower.isBehind);
+    this.controls.write(frameOfView());
+  }
+
+  showSettings(part) {
+    this.controls.arrange(part, { ...state.lesson, locked: part.commit });
+    this.play.standBy(this.controls.lead);
+    this.showLink();
+    for (const button of this.find("panel").querySelectorAll("[data-preset]")) {
+      button.ariaPressed = button.dataset.preset === part.preset?.id;
+    }
+    setHtml(this.find("preset-note"), part.preset?.note ?? "");
+    setHtml(this.find("link-notes"), part.notes);
+    if (!this.follower.isBehind || part.progress) showSampleNote(this.find("sample"), part);
+  }
+
+  showPicture({ charts, summary, remarks }) {
+    this.charts.show(charts, Boolean(state.gesture));
+    setHtml(this.find("summary"), summary);
+    setHtml(this.find("remarks"), remarks);
+  }
+
+  showFrame(frame) {
+    this.find("status").hidden = true;
+    this.showSettings(frame);
+    this.showPicture(frame);
+    this.fetchAhead();
+  }
+
+  showStatus({ kind, part }) {
+    const status = Object.assign(this.find("status"), { hidden: false });
+    const text = STATUS[kind] ?? `${part.progress[1]}…`;
+    status.dataset.kind = kind;
+    if (status.firstElementChild.textContent !== text) status.firstElementChild.textContent = text;
+    if (!part) return this.showLink();
+    status.querySelector("progress").value = part.progress[0];
+    this.showSettings(part);
+    if (!frameOfView()) this.showPicture(NOTHING);
+  }
+
+  // A screen reader hears the sentence once the slider rests, and not at each step.
+  rest() {
+    const [spoken, text] = [this.find("spoken"), this.find("sentence")?.textContent ?? ""];
+    if (spoken.textContent !== text) spoken.textContent = text;
   }
 }
 
-export function update({ parentElement, data, setTriggerValue }) {
-  const stage = (parentElement.stage ??= new Stage(parentElement));
-  stage.look = data.look;
-  stage.live.settle(data.frame, data.lead, (value) => setTriggerValue("played", value));
-  return stage;
+export function mount(root, { lesson }, signal) {
+  new Stage(root, signal);
+  mountProjector(root, lesson, signal);
+  attach(lesson, signal);
 }

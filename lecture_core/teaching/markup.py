@@ -1,15 +1,34 @@
-"""Readouts and tables as HTML. One element repaints much faster than a row of ``st.metric``."""
+"""Text, readouts and tables as HTML. Whatever text goes in, no tag of its own comes out."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 
+from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from lecture_core.charts import Role
 from lecture_core.teaching.display import Display, Readout, Table
 
 # Emphasis alone: a sentence can then hold no tag, link or image, whatever text went into it.
-_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "escape"])
+_SENTENCE = MarkdownIt("zero").enable(["emphasis", "escape"])
+_PROSE = MarkdownIt("zero").enable(["emphasis", "escape", "backticks", "link", "entity"])
+_LETTER = re.compile(r"<mi>([A-Za-z]|&#x003[B-F][0-9A-F];)</mi>")  # Latin, or small Greek
+
+
+def _formula(latex: str, options: object) -> str:
+    return _LETTER.sub(r'<mi class="lab-letter">\1</mi>', convert(latex))
+
+
+_PROSE.use(dollarmath_plugin, renderer=_formula)
+
+
+@lru_cache(maxsize=2048)
+def inline(markdown: str) -> str:
+    """A line of our own Markdown. LaTeX between dollar signs becomes MathML."""
+    return _PROSE.renderInline(markdown)
 
 
 def role_styles() -> str:
@@ -19,7 +38,7 @@ def role_styles() -> str:
 
 
 def summary_html(display: Display) -> str:
-    sentence = _MARKDOWN.renderInline(display.sentence)
+    sentence = _SENTENCE.renderInline(display.sentence)
     return f'{readouts_html(display.readouts)}<p class="lab-sentence">{sentence}</p>'
 
 

@@ -1,0 +1,90 @@
+// One chart. Plotly draws it at rest. While a slider moves, its curves are sketched over Plotly's axes.
+
+import { drawLegend } from "./legend.js";
+import { element } from "./page.js";
+import { blank, canSketch, sketch } from "./sketch.js";
+import { themed } from "./theme.js";
+
+export class Figure {
+  caption = element("figcaption");
+  legend = element("div", { className: "lab-legend" });
+  plot = element("div", { className: "lab-plot" });
+  canvas = element("canvas", { className: "lab-sketch" });
+  element = element("figure", {}, this.caption, this.legend, element("div", {}, this.plot, this.canvas));
+  hidden = new Set();
+
+  constructor(redraw) {
+    this.redraw = redraw;
+  }
+
+  get isSketched() {
+    return this.element.classList.contains("lab-sketched");
+  }
+
+  // Resolves to whether it now shows something else.
+  async draw(chart, theme, moving) {
+    if (this.caption.textContent !== chart.title) {
+      this.caption.textContent = chart.title;
+      this.hidden.clear();
+    }
+    const signature = JSON.stringify([theme, ...this.hidden]) + chart.figure;
+    const isNew = signature !== this.signature;
+    this.element.ariaLabel = `${chart.title}. ${chart.alt}`;
+    if (!isNew && (moving || (!this.isSketched && this.fits()))) return false;
+    this.signature = signature;
+    const figure = themed(chart, theme);
+    drawLegend(this.legend, figure.data, this.hidden, (name) => this.toggle(name));
+    for (const trace of figure.data) trace.visible = !this.hidden.has(trace.name);
+    const axes = canSketch(figure) && JSON.stringify(figure.layout);
+    const sketching = moving && axes && axes === this.axes;
+    if (sketching) this.sketch(figure.data);
+    else await this.plotly(figure, axes);
+    this.element.classList.toggle("lab-sketched", Boolean(sketching));
+    return isNew;
+  }
+
+  fits() {
+    return this.plot.layout?.width === this.plot.clientWidth && this.plot.layout.height === this.plot.clientHeight;
+  }
+
+  toggle(name) {
+    if (!this.hidden.delete(name)) this.hidden.add(name);
+    this.redraw();
+  }
+
+  plotly({ data, layout }, axes) {
+    this.axes = axes;
+    Object.assign(layout, { width: this.plot.clientWidth, height: this.plot.clientHeight });
+    // Given a config again, Plotly would take its button for a change and start from nothing.
+    if (this.plot.data) return Plotly.react(this.plot, data, layout);
+    const save = { name: "Save as image", icon: Plotly.Icons.camera, click: () => this.save() };
+    const modeBarButtons = [[save, "zoom2d", "pan2d", "resetScale2d"]];
+    return Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });
+  }
+
+  sketch(traces) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
+    this.canvas.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    const pen = blank(this.canvas, width, height);
+    // With `true`, a zero on a log axis goes far below the chart, as in Plotly's own curves.
+    const [toX, toY] = [xaxis, yaxis].map((axis) => (value) => axis.c2p(value, true));
+    for (const trace of traces) if (trace.visible) sketch(pen, trace, toX, toY);
+  }
+
+  // On the page the title and the legend are outside the plot; the saved picture needs them inside.
+  save() {
+    const text = this.caption.textContent;
+    const legend = { orientation: "h", x: 0, xref: "container", y: 0.9, yref: "container", yanchor: "top" };
+    const margin = { ...this.plot.layout.margin, t: 96 };
+    const layout = { ...structuredClone(this.plot.layout), legend, margin, showlegend: true };
+    layout.title = { text: text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), x: 0.01, y: 0.97 };
+    const size = { width: 760, height: 500, scale: 2 };
+    Plotly.downloadImage({ data: this.plot.data, layout }, { format: "png", filename: text, ...size });
+  }
+
+  remove() {
+    window.Plotly?.purge(this.plot);
+    this.element.remove();
+  }
+}

@@ -1,0 +1,164 @@
+// The one owner of the picture's state: the link, in the address bar and in the browser's history.
+//
+// The visitor's sample is what they set by hand among the carried controls, or were sent in a link. It
+// fills in any link that has no settings. Presets and answers show their own, and leave it as it is.
+
+import { base, emit, pick } from "./page.js";
+import { scrollToTop, showTextForAddress } from "./streamlit.js";
+
+const WRITE_AFTER_MS = 120; // browsers refuse to rewrite the address as often as a drag would
+
+// `frame` is the one on show, which may be for an earlier link. `gesture` is the drag, run of keys or
+// sweep that asked for this link.
+const NO_LESSON = { lesson: null, view: null, link: null, frame: null, gesture: null };
+
+export const state = {
+  ...NO_LESSON,
+  version: 0, // counts the links that were asked for
+  projector: false,
+  // Kept with each history entry, so that Back and a reload restore it. `step` is the clicker's place.
+  memory: { sample: {}, carried: false, step: null },
+};
+const leftAs = new Map(); // each view's own settings, when it was last seen
+let dormant = {}; // values of controls that do not apply just now
+let fromOutside = false;
+let writing = null;
+
+const isHere = (url = location) => state.lesson && url.pathname === base.pathname + state.lesson.address;
+const isCarried = (name) => state.view.controls[name]?.carried;
+const viewOf = (id) => state.lesson.views.find((view) => view.id === id) ?? state.lesson.views[0];
+
+export const linkOf = (url) => Object.fromEntries(new URL(url, base).searchParams);
+export const keyOf = (link) => String(new URLSearchParams(Object.entries(link).sort()));
+export const frameOfView = () => (state.frame?.link.view === state.view.id ? state.frame : null);
+export const ownSample = () => pick(state.memory.sample, isCarried);
+
+export function attach(lesson, signal) {
+  Object.assign(state, { ...NO_LESSON, lesson });
+  signal.addEventListener("abort", () => {
+    if (state.lesson === lesson) Object.assign(state, NO_LESSON);
+  });
+  arrive();
+}
+
+function arrive() {
+  clearTimeout(writing);
+  writing = state.gesture = null;
+  if (!isHere()) return;
+  const asked = linkOf(location.href);
+  const view = (state.view = viewOf(asked.view));
+  const named = pick(asked, (name) => Object.hasOwn(view.controls, name));
+  const bare = !Object.keys(named).length;
+  const kept = history.state?.lab;
+  state.projector = /^(true|1)$/i.test(asked.projector);
+  state.memory = kept ?? { sample: state.memory.sample, carried: false, step: null };
+  if (bare) remember({ carried: true });
+  [fromOutside, dormant] = [!bare && !kept, {}];
+  ask({ view: view.id, ...(bare ? { ...leftAs.get(`${state.lesson.name}.${view.id}`), ...ownSample() } : named) });
+}
+
+function ask(link) {
+  state.link = link;
+  state.version += 1;
+  emit("link");
+}
+
+export function address(link = state.link, projector = state.projector) {
+  return `${location.pathname}?${new URLSearchParams({ ...link, ...(projector && { projector }) })}`;
+}
+
+function write() {
+  clearTimeout(writing);
+  writing = null;
+  if (isHere() && state.link) history.replaceState({ lab: state.memory }, "", address() + location.hash);
+}
+
+export const flush = () => writing && write();
+
+export function remember(changes) {
+  state.memory = { ...state.memory, ...changes };
+}
+
+// Every change within a view comes through here. One gesture makes one history entry.
+function go(link, memory, gesture = null) {
+  if (!isHere()) return;
+  const isStep = !(gesture && gesture === state.gesture) && keyOf(link) !== keyOf(state.link);
+  if (isStep) flush();
+  remember(memory);
+  if (isStep) history.pushState({ lab: state.memory }, "", address(link));
+  else writing ??= setTimeout(write, WRITE_AFTER_MS);
+  // A gesture that has changed nothing yet has no entry of its own.
+  state.gesture = isStep || gesture === state.gesture ? gesture : null;
+  ask(link);
+}
+
+export function withValue(name, value) {
+  const link = { ...state.link, ...pick(dormant, (other) => !(other in state.link)), [name]: value };
+  for (const [other, { outlasts, off }] of Object.entries(state.view.controls)) {
+    if (outlasts && other !== name && !outlasts.includes(name)) link[other] = off;
+  }
+  return link;
+}
+
+export function change(name, value, gesture) {
+  const link = withValue(name, value);
+  const own = isCarried(name) ? pick(link, (other) => [name, state.view.controls[name].under].includes(other)) : {};
+  go(link, { sample: { ...state.memory.sample, ...own } }, gesture);
+}
+
+// A whole picture of this view, such as a preset.
+export function show(link, memory = {}) {
+  [fromOutside, dormant] = [false, {}];
+  go(link, { carried: false, ...memory });
+}
+
+// In place of the present link, with no new history entry.
+export function replace(link) {
+  state.gesture = null;
+  ask(link);
+  write();
+}
+
+// The server has spelled the present link in full.
+export function settle({ link, sample, preset }) {
+  if (fromOutside && !preset) {
+    const others = pick(state.memory.sample, (name) => !isCarried(name));
+    remember({ sample: { ...others, ...pick(link, (name) => name in sample) } });
+  }
+  const isOwn = (name) => !isCarried(name) && !state.view.controls[name]?.outlasts;
+  leftAs.set(`${state.lesson.name}.${link.view}`, pick(link, isOwn));
+  dormant = pick({ ...dormant, ...state.link }, (name) => !(name in link));
+  [state.link, fromOutside] = [link, false];
+  if (state.gesture) writing ??= setTimeout(write, WRITE_AFTER_MS);
+  else write();
+}
+
+export function setProjector(projector) {
+  state.projector = projector;
+  write();
+  emit("projector");
+}
+
+// Go to any address in the app. Streamlit hears of it only if it must show another text.
+export function open(href, step = null) {
+  const url = new URL(href, location.href);
+  const sameText = isHere(url) && viewOf(url.searchParams.get("view")) === state.view;
+  if (state.projector && state.lesson) url.searchParams.set("projector", "true");
+  flush();
+  const isSame = sameText && keyOf(linkOf(url)) === keyOf(linkOf(location.href));
+  history[isSame ? "replaceState" : "pushState"]({ lab: { ...state.memory, carried: false, step } }, "", url);
+  arrive();
+  if (!sameText) showTextForAddress();
+}
+
+addEventListener("popstate", (event) => event.ours || arrive());
+
+// Streamlit would open a link in the text in a new tab, as a new visitor. Its own links stop the event.
+addEventListener("click", (event) => {
+  const link = event.target.closest?.("a[href]:not([download]):not([href^='#'])");
+  const modified = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!link?.href.startsWith(base.href) || event.defaultPrevented || modified) return;
+  event.preventDefault();
+  open(link.href);
+  if (!("stay" in link.dataset)) scrollToTop();
+});

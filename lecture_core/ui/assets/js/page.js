@@ -1,0 +1,51 @@
+// What every module needs: what Python said of the page, events between modules, and a few DOM helpers.
+
+export const host = {};
+export const base = new URL("../../", import.meta.url);
+
+const events = new EventTarget();
+export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
+export const on = (type, handle, signal) => events.addEventListener(type, (e) => handle(e.detail), { signal });
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export const pick = (object, keep) => Object.fromEntries(Object.entries(object).filter(([name]) => keep(name)));
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// Only for HTML that Python wrote, with all text in it escaped.
+export function setHtml(target, html) {
+  if (target.shownHtml !== html) target.innerHTML = target.shownHtml = html;
+}
+
+// `actions` holds a function for each data-action of the buttons inside `root`.
+export function onActions(root, actions, signal) {
+  const act = ({ target }) => {
+    const button = target.closest("[data-action]");
+    if (button) actions[button.dataset.action]?.(button);
+  };
+  root.addEventListener("click", act, { signal });
+}
+
+export function openDialog(root, title, ...content) {
+  const close = element("button", { type: "button", className: "lab-close", ariaLabel: "Close" }, "×");
+  const dialog = element("dialog", { className: "lab-dialog", ariaLabel: title });
+  dialog.append(element("h2", {}, title), close, ...content);
+  close.onclick = () => dialog.close();
+  dialog.onclose = () => dialog.remove();
+  root.appendChild(dialog).showModal();
+  return dialog;
+}
+
+// The clipboard is closed to pages on plain http, so the text is also selected, ready for Ctrl+C.
+export async function copyText(source, button) {
+  getSelection().selectAllChildren(source);
+  const copied = await navigator.clipboard?.writeText(source.textContent).then(() => true, () => false);
+  const label = (button.label ??= button.textContent);
+  button.textContent = copied ? "Copied" : "Selected: now copy it";
+  setTimeout(() => (button.textContent = label), 2000);
+}

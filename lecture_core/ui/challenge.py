@@ -1,0 +1,79 @@
+"""The challenge's page, and the route that answers a commit. No other route knows a round's truth."""
+
+from html import escape
+from typing import cast
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+
+from lecture_core import outline
+from lecture_core.lessons.challenge.after import truth_display
+from lecture_core.lessons.challenge.before import balance_chart, residual_chart
+from lecture_core.lessons.challenge.choices import Play
+from lecture_core.lessons.challenge.debrief import Debrief, debrief
+from lecture_core.lessons.challenge.game import GAME
+from lecture_core.lessons.challenge.rounds import deal
+from lecture_core.lessons.challenge.scoring import judge
+from lecture_core.teaching.frames import Frame, charts_part, display_part, guarded, settings_part
+from lecture_core.teaching.lesson import Lesson, bibliography, lesson_file
+from lecture_core.teaching.links import Picture
+from lecture_core.teaching.markup import inline
+from lecture_core.ui.assets import asset
+from lecture_core.ui.component import mount
+from lecture_core.ui.frames import respond
+from lecture_core.ui.navigation import previous_and_next
+from lecture_core.ui.parts import button, show_heading, show_references, stage_and_text
+from lecture_core.ui.stage import declare
+
+_BUTTONS = (
+    '<span class="lab-standing"></span>'
+    + button("commit", "Commit and reveal", 'class="lab-primary"')
+    + button("next-round", "Next round", 'class="lab-primary" hidden')
+)
+
+
+def show_challenge() -> None:
+    entry = outline.entry(GAME.name)
+    show_heading(entry)
+    stage, text = stage_and_text()
+    with stage:
+        # Controls that do not apply are greyed and not hidden, so that the button holds still.
+        mount("challenge", asset("stage.html"), lesson=declare(GAME, _BUTTONS) | {"greys": True})
+    with text:
+        mount("debrief")
+        st.header("How to play", anchor="rules")
+        st.markdown(lesson_file(GAME.name, "rules.md"), anchors=False)
+        show_references(bibliography()[key] for key in ("shimodaira-2000", "sugiyama-2007-iwcv"))
+    previous_and_next(entry)
+
+
+async def serve_commit(request: Request) -> Response:
+    """It takes a POST, so that no link and no fetching ahead can reveal a round."""
+    return await respond(request, GAME, truth_frame)
+
+
+def truth_frame(lesson: Lesson, picture: Picture) -> Frame:
+    return settings_part(lesson, picture) | guarded(picture, lambda: _truth(cast(Play, picture.settings)))
+
+
+def _truth(play: Play) -> Frame:
+    result = judge(deal(play.seed), play)
+    told, evidence = debrief(result), result.round.evidence
+    commit = {
+        "round": told.story.title,
+        "choice": play.describe(),
+        "scores": result.scores,
+        "debrief": _debrief_html(told),
+        "clues": charts_part([balance_chart(evidence), residual_chart(evidence, evidence.column())]),
+    }
+    return display_part(truth_display(result)) | {"commit": commit}
+
+
+def _debrief_html(told: Debrief) -> str:
+    story, lesson = told.story, outline.entry(told.story.page)
+    return (
+        f"<h2>{inline(story.title)}</h2><p>{inline(f'{told.setting} {story.moral} {told.outcome}')}</p>"
+        f'<p><a href="{lesson.address}?view={story.view}">The lesson: {escape(lesson.label)}</a></p>'
+        f"<h3>What you could have seen</h3><ul>{''.join(f'<li>{inline(clue)}</li>' for clue in told.clues)}</ul>"
+    )

@@ -1,0 +1,82 @@
+"""Every use of Streamlit that its public interface does not promise. Look here first after an upgrade.
+
+``check`` stops the server from starting if one has gone. ``tests/browser/test_internals.py`` holds
+the rest to what the front end really does.
+"""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from streamlit.web import cli
+
+
+#: Parts of Streamlit's page. Style sheets write ``:--name``, and scripts are handed this table. The
+#: scripts also rely on this: on a ``popstate`` event, Streamlit runs the page that the address names.
+SELECTORS = {
+    "app": "[data-testid=stApp]",
+    "connected": "[data-test-connection-state=CONNECTED]",
+    "header": "[data-testid=stHeader]",
+    "scroller": "[data-testid=stMain]",
+    "page": "[data-testid=stMainBlockContainer]",
+    "block": "[data-testid=stVerticalBlock]",
+    "element": "[data-testid=stElementContainer]",
+    "markdown": "[data-testid=stMarkdown]",
+    "caption": "[data-testid=stCaptionContainer]",
+    "page-link": "[data-testid=stPageLink-NavLink]",
+    "status": "[data-testid=stStatusWidget]",
+    "progress": "[data-testid=stProgress]",
+    "button-group": "[data-testid=stButtonGroup]",
+    "dropzone": "[data-testid=stFileUploaderDropzone]",
+}
+# Left to guess where its server is, a deep link first logs two failed requests. And Streamlit's dialog
+# about a lost connection would cover the picture; the page has a notice of its own.
+_HINTS = (
+    '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location.href).href, '
+    "HOST_CONFIG: { blockErrorDialogs: true } }</script>"
+)
+
+
+def expand_selectors(css: str) -> str:
+    return re.sub(r":--([a-z-]+)", lambda name: SELECTORS[name[1]], css)
+
+
+@cache
+def shell() -> str:
+    """Streamlit's own HTML page, with our hints."""
+    before, after = (files("streamlit") / "static" / "index.html").read_text("utf-8").split("<head>")
+    return f"{before}<head>{_HINTS}{after}"
+
+
+def keep_uploads_in_memory(up_to_bytes: int) -> None:
+    """Starlette would put an upload of over 1 MB in a temporary file."""
+    MultiPartParser.spool_max_size = up_to_bytes
+
+
+def release_upload(file: Any) -> None:
+    """Streamlit holds a file until its visitor leaves, even once the uploader is gone."""
+    context = get_script_run_ctx()
+    if context is None or not isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        raise RuntimeError("The upload cannot be removed from Streamlit's store.")
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+
+def run(arguments: list[str]) -> None:
+    """``streamlit run``, in this process."""
+    cli.main(["run", *arguments], prog_name="streamlit")
+
+
+def check() -> None:
+    shell()
+    for owner, name in ((MemoryUploadedFileManager, "remove_file"), (MultiPartParser, "spool_max_size")):
+        if not hasattr(owner, name):
+            raise RuntimeError(
+                f"Uploads cannot be kept private: with Streamlit {st.__version__}, {owner.__name__} has no "
+                f"{name}. Install the versions in requirements.txt."
+            )
