@@ -1,81 +1,105 @@
 """Repaints a second while a slider is dragged: ``python -m benchmarks.drag [LINK ...]``.
 
 Each drag has a new seed, and sweeps the whole track once, so no position is seen twice. The mouse passes
-60 positions a second. For the lead slider, only a repaint that changes
-a chart counts. Some other sliders leave the charts as they are over most of their track, as a bound does
-that no weight reaches. So theirs is the rate at which the page shows the frame of a new position.
+60 positions a second. For the lead slider, only a repaint that changes a chart counts. Some other sliders
+leave the charts as they are over most of their track, as a bound does that no weight reaches. So theirs
+is the rate at which the page shows the frame of a new position.
 """
 
 import argparse
+import json
 import statistics
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playwright.sync_api import Locator, Page, sync_playwright
+from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.latency import main_links
-from tests.support.browser import LAPTOP, button, grab, launch, move_to, paints, running_app
+from tests.support.browser import LAPTOP, button, free_port, grab, launch, move_to, running_app
 
 LEAD_BOUND, OTHER_BOUND = 40, 12
-POSITIONS_A_SECOND, SEEDS = 60, 3
+POSITIONS_A_SECOND, MOUSE_HERTZ = 60, 125
 
-# Counts the frames of the screen that show a frame from the server which the one before did not.
-_COUNT_FRAMES = """async () => {
-    const script = performance.getEntriesByType("resource").find((r) => r.name.endsWith("/link.js"));
-    const { state } = await import(window.linkModule ??= script.name);
-    let last = state.frame;
-    cancelAnimationFrame(window.counting);
-    window.framesShown = 0;
-    (function count() {
-        if (state.frame !== last) window.framesShown += 1;
-        last = state.frame;
-        window.counting = requestAnimationFrame(count);
+# At each frame of the screen, notes the time if a chart has changed, and if another frame is on show.
+_RECORD = """async () => {
+    const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+    window.linkModule ??= loaded.find((name) => name.endsWith("/link.js"));
+    const { state } = await import(linkModule);
+    const row = document.querySelector(".lab-picture .lab-charts");
+    const seen = (window.seen = { moves: [], repaints: [], frames: [] });
+    let [paints, frame] = [row.dataset.paints, state.frame];
+    window.onpointermove = ({ timeStamp }) => seen.moves.push(timeStamp);
+    cancelAnimationFrame(window.recording);
+    (function record() {
+        if (paints !== row.dataset.paints) seen.repaints.push(performance.now());
+        if (frame !== state.frame) seen.frames.push(performance.now());
+        [paints, frame] = [row.dataset.paints, state.frame];
+        window.recording = requestAnimationFrame(record);
     })();
 }"""
 
 
-def drag_rates(page: Page, slider: Locator) -> tuple[float, float]:
-    """Repaints a second, and frames shown a second."""
-    positions = slider.evaluate("s => (s.max - s.min) / s.step")
-    seconds = positions / POSITIONS_A_SECOND
-    drag = grab(page, slider)
-    drag(0.0)
+@contextmanager
+def mouse_of(page: Page, port: int) -> Iterator[ClientConnection]:
+    """Playwright's mouse waits for the page after each move, which a hand does not."""
+    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    with connect(f"ws://127.0.0.1:{port}/devtools/page/{target}", proxy=None, max_queue=None) as mouse:
+        yield mouse
+
+
+def drag_rates(page: Page, mouse: ClientConnection, slider: Locator) -> dict[str, float]:
+    """Repaints and frames a second, from the first move until the last move or the last of them."""
+    seconds = slider.evaluate("s => (s.max - s.min) / s.step") / POSITIONS_A_SECOND
+    grab(page, slider)(0.0)
+    track = slider.bounding_box()
     page.wait_for_timeout(400)
-    page.evaluate(_COUNT_FRAMES)
-    before, started = paints(page), time.perf_counter()
-    while (elapsed := time.perf_counter() - started) < seconds:
-        drag(elapsed / seconds)
-    repaints, frames = paints(page) - before, page.evaluate("framesShown")
-    elapsed = time.perf_counter() - started
+    page.evaluate(_RECORD)
+    started, share = time.perf_counter(), 0.0
+    while share < 1:
+        time.sleep(1 / MOUSE_HERTZ)
+        share = min(1, (time.perf_counter() - started) / seconds)
+        place = {"x": track["x"] + 8 + share * (track["width"] - 16), "y": track["y"] + track["height"] / 2}
+        move = place | {"type": "mouseMoved", "button": "left", "buttons": 1}
+        mouse.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": move}))
+    page.wait_for_timeout(100)
+    page.wait_for_function("!document.querySelector('[data-behind]')")
+    seen = page.evaluate("seen")
     page.mouse.up()
-    return repaints / elapsed, frames / elapsed
+    moves = seen.pop("moves")
+    return {kind: 1000 * len(times) / (max(moves + times) - moves[0]) for kind, times in seen.items()}
 
 
-def measure(page: Page, url: str, seeds: range) -> dict[str, float]:
+def measure(page: Page, mouse: ClientConnection, url: str, seeds: int) -> dict[str, float]:
     """The median rate of each slider of a view, the lead first."""
     rates: dict[str, list[float]] = {}
     names = move_to(page, url).locator("input[type=range]").evaluate_all("all => all.map((s) => s.name)")
     for place, name in enumerate(names):
-        for seed in seeds:
+        for seed in range(1, 1 + seeds):
             move_to(page, f"{url}{'&' if '?' in url else '?'}seed={100 * place + seed}")
             slider = page.locator(f"input[name={name}]")
             if not slider.is_visible():
                 button(page, "More settings").click()
-            repaints, frames = drag_rates(page, slider)
-            rates.setdefault(name, []).append(frames if place else repaints)
+            rates.setdefault(name, []).append(
+                drag_rates(page, mouse, slider)["frames" if place else "repaints"]
+            )
     return {name: statistics.median(measured) for name, measured in rates.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("links", nargs="*")
-    links = parser.parse_args().links or main_links()
-    print(f"| Page | Lead slider, at least {LEAD_BOUND} | Other sliders, at least {OTHER_BOUND} |\n|---|---|---|")
+    parser.add_argument("--seeds", type=int, default=3)
+    options, port = parser.parse_args(), free_port()
+    print(f"| Page | Lead slider, at least {LEAD_BOUND} | Others, at least {OTHER_BOUND} |\n|---|---|---|")
     with running_app() as address, sync_playwright() as playwright:
-        page = launch(playwright).new_page(viewport=LAPTOP)
-        for link in links:
-            (_, lead), *others = measure(page, f"{address}/{link}", range(1, 1 + SEEDS)).items()
-            cells = ", ".join(f"`{name}` {_marked(rate, OTHER_BOUND)}" for name, rate in others)
-            print(f"| `/{link}` | {_marked(lead, LEAD_BOUND)} | {cells} |", flush=True)
+        page = launch(playwright, f"--remote-debugging-port={port}").new_page(viewport=LAPTOP)
+        with mouse_of(page, port) as mouse:
+            for link in options.links or main_links():
+                (_, lead), *others = measure(page, mouse, f"{address}/{link}", options.seeds).items()
+                cells = ", ".join(f"`{name}` {_marked(rate, OTHER_BOUND)}" for name, rate in others)
+                print(f"| `/{link}` | {_marked(lead, LEAD_BOUND)} | {cells} |", flush=True)
 
 
 def _marked(rate: float, bound: int) -> str:

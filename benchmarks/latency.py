@@ -68,7 +68,10 @@ def time_lesson(page: Page, url: str, seed: int) -> list[float]:
     key, room = ("ArrowRight", above) if above >= below else ("ArrowLeft", below)
     presses = range(min(PRESSES + 1, round(room)))
     # The first press is left out on both pages: it pays for compiling the browser's code.
-    return [time_press(page, key, ".lab-picture .lab-charts", {"attributeFilter": ["data-paints"]}) for _ in presses][1:]
+    return [
+        time_press(page, key, ".lab-picture .lab-charts", {"attributeFilter": ["data-paints"]})
+        for _ in presses
+    ][1:]
 
 
 def print_opening_times(page: Page, address: str) -> None:

@@ -1,16 +1,21 @@
 """A class on one server, on loopback: ``python -m benchmarks.load [SCENE ...]``.
 
-Every student has a seed of their own and a first view of some lesson. Times are server round trips.
+Every student has a first view of some lesson, moves a slider every 1 to 3 seconds, and fetches ahead as
+the page does. Times are those of the moves that had to wait for the server. The rest take no time.
 """
 
 import argparse
 import asyncio
 import random
+import re
+import tempfile
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 from functools import cache
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -18,133 +23,198 @@ import psutil
 from benchmarks.latency import main_links
 from benchmarks.student import Student
 from benchmarks.upload import made_up_file
+from lecture_core import outline
+from lecture_core.ui.internals import shell
 from tests.support.browser import running_server
+from tests.support.hosting import processes_by_visitor, running_hall
+from tests.support.lessons import random_positions
 
 SECONDS = 30
+_OPTIONS = ["--server.enableXsrfProtection=false"]
 _seeds = count(1)
-Behaviour = Callable[[Student, float], Awaitable[list[float]]]
 
 
-async def moving(student: Student, until: float) -> list[float]:
+def student(address: str, index: int, *, shared: bool = False, fetches_ahead: bool = True) -> Student:
+    links, seed = main_links(), next(_seeds)
+    url = "kmm?seed=0" if shared else f"{links[index % len(links)]}?seed={seed}"
+    return Student(address, url, random.Random(seed), fetches_ahead)
+
+
+async def move(one: Student, any_slider: bool) -> float | None:
+    elapsed = await one.move(one.generator.choice(one.sliders()) if any_slider else one.sliders()[0])
+    one.rest()
+    return elapsed
+
+
+async def quiet_median(address: str, any_slider: bool) -> float:
+    """One student at a time, on each of the lessons, who fetches nothing ahead."""
     times = []
+    for index in range(len(main_links())):
+        async with student(address, index, fetches_ahead=False) as one:
+            await one.first_picture()
+            for _ in range(10):
+                await asyncio.sleep(0.1)
+                times.append(await move(one, any_slider))
+    return float(np.median([t for t in times if t is not None]))
+
+
+async def studying(address: str) -> list[str]:
+    """One more student, who starts a new study of 100 draws as soon as the last has ended."""
+    async with Student(address, "compare", random.Random(0)) as one:
+        while not one.errors:
+            elapsed = await one.show({"view": "draws", "seed": str(next(_seeds)), "long_run": "true"})
+            print(f"(a study took {elapsed:.0f} s)", flush=True)
+    return one.errors
+
+
+async def uploading(address: str, rows: int = 100_000, rest: float = 0) -> list[str]:
+    """One more student, who has two files of 20 columns analysed again and again."""
     while True:
-        await asyncio.sleep(student.generator.uniform(1, 3))
-        if time.monotonic() > until:
-            return times
-        times.append(await student.release_at(student.other_value()))
+        async with Student(address, "your-data", random.Random(0)) as one:
+            await asyncio.sleep(rest)
+            started = time.perf_counter()
+            await one.upload(_files(rows))
+            print(f"(an upload took {time.perf_counter() - started:.0f} s)", flush=True)
+        if one.errors:
+            return one.errors
 
 
-async def dragging(student: Student, until: float) -> list[float]:
-    """As in the browser: one frame in flight, at most 12 a second, and a rerun on release."""
-    times = []
-    while time.monotonic() < until:
-        times.append(await student.drag_to(student.other_value()))
-        await asyncio.sleep(max(0.0, 1 / 12 - times[-1]))
-    await student.release_at(student.other_value())
-    return times
-
-
-async def seat(stack: AsyncExitStack, address: str, size: int) -> list[Student]:
-    links, students = main_links(), []
-    for index in range(size):
-        seed = next(_seeds)
-        student = Student(address, f"{links[index % len(links)]}?seed={seed}", random.Random(seed))
-        students.append(await stack.enter_async_context(student))
-    return students
-
-
-async def quiet_median(address: str) -> float:
-    """One student at a time, on each of the lessons."""
-    async with AsyncExitStack() as stack:
-        students = await seat(stack, address, len(main_links()))
-        times = []
-        for student in students * 6:
-            await asyncio.sleep(0.1)
-            times.append(await student.release_at(student.other_value()))
-    return float(np.median(times))
-
-
-async def studying(address: str, until: float) -> None:
-    """One more student, who starts a new many-draw study as soon as the last has ended."""
-    async with Student(address, "", random.Random(0)) as student:
-        while time.monotonic() < until:
-            await student.open(f"compare?view=draws&seed={next(_seeds)}&long_run=true")
-
-
-async def uploading(address: str, until: float) -> None:
-    """One more student, who has two files of 100,000 rows and 20 columns analysed again and again."""
-    while time.monotonic() < until:
-        async with Student(address, "your-data", random.Random(0)) as student:
-            print(
-                f"(an upload took {await student.upload(_large_files()):.0f} s)", *student.errors, flush=True
-            )
+async def uploading_after_a_pause(address: str) -> list[str]:
+    """For about as long as the app keeps an idle connection."""
+    return await uploading(address, rows=300, rest=5.0)
 
 
 @cache
-def _large_files() -> list[bytes]:
-    return [made_up_file(100_000, 20, shift, seed) for seed, shift in enumerate((0, 0.5))]
+def _files(rows: int) -> list[bytes]:
+    return [made_up_file(rows, 20, shift, seed) for seed, shift in enumerate((0, 0.5))]
 
 
-async def scene(
-    address: str, size: int, behaviour: Behaviour, *others: Callable[..., Awaitable[None]]
-) -> tuple[list[float], list[str]]:
-    async with AsyncExitStack() as stack:
-        students = await seat(stack, address, size)
-        until = time.monotonic() + SECONDS
-        results = await asyncio.gather(
-            *(behaviour(s, until) for s in students), *(o(address, until) for o in others)
-        )
-    return [t for times in results[:size] for t in times], [e for s in students for e in s.errors]
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    size: int
+    any_slider: bool = False
+    shared: bool = False
+    others: Sequence[Callable[[str], Awaitable[list[str]]]] = ()
 
+    async def play(self, address: str, quiet: dict[bool, float]) -> None:
+        times: list[float | None] = []
 
-async def memory(address: str, server: psutil.Process) -> None:
-    """10,000 reruns, by a stream of students who each make 50 moves and leave."""
-    print("\n| Reruns | Resident MB |\n|---|---|")
-    links = main_links()
-    for index in range(200):
-        link = f"{links[index % len(links)]}?seed={next(_seeds)}"
-        async with Student(address, link, random.Random(index)) as student:
-            for _ in range(49):
-                await student.release_at(student.other_value())
-        if student.errors:
-            print(student.errors[0])
-        if index % 20 == 19:
-            print(f"| {50 * (index + 1):,} | {server.memory_info().rss >> 20} |", flush=True)
+        async def keep_moving(one: Student) -> None:
+            one.rest()  # only now, so that the scene begins with nothing fetched ahead
+            while time.monotonic() + (pause := one.generator.uniform(1, 3)) < until:
+                await asyncio.sleep(pause)
+                times.append(await move(one, self.any_slider))
+
+        async with AsyncExitStack() as stack:
+            seated = [student(address, index, shared=self.shared) for index in range(self.size)]
+            for one in seated:
+                await (await stack.enter_async_context(one)).first_picture()
+            until, others = (
+                time.monotonic() + SECONDS,
+                [asyncio.ensure_future(o(address)) for o in self.others],
+            )
+            await asyncio.gather(*map(keep_moving, seated))
+        errors = [error for one in seated for error in one.errors]
+        for other in others:
+            other.cancel()
+            with suppress(asyncio.CancelledError):
+                errors += await other
+        waits = [t for t in times if t is not None]
+        median, p95 = np.percentile(waits, [50, 95])
+        cells = f"{len(times):,} | {len(waits):,} | {1000 * median:.0f} | {1000 * p95:.0f}"
+        ratio = p95 / quiet[self.any_slider]
+        print(f"| {self.title} | {cells} | {ratio:.1f} | {len(errors)} {' '.join(errors[:1])}|", flush=True)
 
 
 SCENES = {
-    "30": ("30 students move a slider", 30, moving),
-    "60": ("60 students", 60, moving),
-    "100": ("100 students", 100, moving),
-    "drag": ("30 drag at once (frames)", 30, dragging),
-    "study": ("30 students, and one runs long studies", 30, moving, studying),
-    "upload": ("30 students, and one uploads large files", 30, moving, uploading),
+    "100": Scene("100 students, own seeds, lead slider", 100),
+    "shared": Scene("300 students on one link, lead slider", 300, shared=True),
+    "any": Scene("100 students, own seeds, any slider on show", 100, any_slider=True),
+    "study": Scene("100 students beside long studies", 100, others=[studying]),
+    "upload": Scene("100 students beside large uploads", 100, others=[uploading]),
 }
+BEHIND_NGINX = [
+    Scene("100 students, two processes", 100, others=[uploading_after_a_pause] * 2),
+    Scene("200 students, two processes", 200, others=[uploading_after_a_pause] * 2),
+    Scene("300 on one link, two processes", 300, shared=True),
+]
+
+
+async def arrivals(address: str) -> None:
+    """100 first visits within ten seconds, timed to the first frame, downloads of scripts included."""
+    front_end = re.findall(r'(?:src|href)="\./(static/[^"]+)"', shell())
+
+    async def arrive(index: int, stack: AsyncExitStack) -> tuple[float, list[str]]:
+        await asyncio.sleep(index / 10)
+        started = time.perf_counter()
+        one = await stack.enter_async_context(student(address, index))
+        await one.load_scripts(front_end)
+        await one.first_picture()
+        one.rest()
+        return time.perf_counter() - started, one.errors
+
+    async with AsyncExitStack() as stack:
+        times, errors = zip(*await asyncio.gather(*(arrive(k, stack) for k in range(100))), strict=True)
+    median, p95 = np.percentile(times, [50, 95])
+    print(f"\n100 arrivals: median {median:.2f} s, p95 {p95:.2f} s, {sum(map(len, errors))} errors")
+
+
+async def memory(address: str, server: psutil.Process) -> None:
+    """Visitors in turn. Each moves sliders on a first view, and opens another with its controls anywhere."""
+    print("\n| Visitors | Resident MB |\n|---|---|")
+    views = [(lesson, view) for lesson in outline.lessons() for view in lesson.views]
+    for index in range(12 * len(views)):
+        async with student(address, index) as one:
+            await one.first_picture()
+            for _ in range(10):
+                await one.move(one.generator.choice(one.sliders()))
+            lesson, view = views[index % len(views)]
+            controls = view.settings.controls()
+            values = next(random_positions(view, 1, index)).items()
+            one.lesson = {"name": lesson.name}
+            await one.show(
+                {k: controls[k].spell(v) for k, v in values} | {"view": view.id, "seed": str(index)}
+            )
+        if one.errors:
+            print(one.errors[0])
+        if (index + 1) % len(views) == 0:
+            print(f"| {index + 1:,} | {server.memory_info().rss >> 20} |", flush=True)
+
+
+async def play(address: str, scenes: Sequence[Scene]) -> None:
+    quiet = {kind: await quiet_median(address, kind) for kind in {scene.any_slider for scene in scenes}}
+    for any_slider, median in quiet.items():
+        print(f"Quiet median, {'any' if any_slider else 'lead'} slider: {1000 * median:.1f} ms")
+    print(
+        "\n| Scene | Moves | Waited | Median ms | p95 ms | p95 ÷ quiet median | Errors |\n" + "|---" * 7 + "|"
+    )
+    for scene in scenes:
+        await scene.play(address, quiet)
 
 
 async def run(asked: list[str]) -> None:
-    _large_files()
-    with running_server(options=["--server.enableXsrfProtection=false"]) as (address, process):
-        quiet = await quiet_median(address)
-        print(f"Quiet median: {1000 * quiet:.0f} ms\n")
-        print(
-            "| Scene | Answers a second | Median ms | p95 ms | p95 ÷ quiet median | Errors |\n"
-            + "|---" * 6
-            + "|"
-        )
-        for title, *cast in (SCENES[name] for name in asked if name in SCENES):
-            times, errors = await scene(address, *cast)
-            median, p95 = np.percentile(times, [50, 95])
-            cells = f"{len(times) / SECONDS:.0f} | {1000 * median:.0f} | {1000 * p95:.0f} | {p95 / quiet:.1f}"
-            print(f"| {title} | {cells} | {len(errors)} {' '.join(errors[:1])}|", flush=True)
-        if "memory" in asked:
+    _files(100_000 if "upload" in asked else 300)
+    with running_server(options=_OPTIONS) as (address, process):
+        if scenes := [SCENES[name] for name in asked if name in SCENES]:
+            await play(address, scenes)
+        if "arrivals" in asked:
+            await arrivals(address)
+    if "memory" in asked:
+        with running_server() as (address, process):
             await memory(address, psutil.Process(process.pid))
+    if "nginx" in asked:
+        with tempfile.TemporaryDirectory() as name, running_hall(Path(name), _OPTIONS) as (address, _):
+            await play(address, BEHIND_NGINX)
+            used = processes_by_visitor(Path(name)).values()
+            print(f"Of {len(used)} visitors, {sum(len(ports) > 1 for ports in used)} reached both processes.")
 
 
 def main() -> None:
+    names = [*SCENES, "arrivals", "nginx", "memory"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="*", help=f"any of {', '.join(SCENES)}, memory; by default all")
-    asyncio.run(run(parser.parse_args().scenes or [*SCENES, "memory"]))
+    parser.add_argument("scenes", nargs="*", help=f"any of {', '.join(names)}; by default all")
+    asyncio.run(run(parser.parse_args().scenes or names))
 
 
 if __name__ == "__main__":

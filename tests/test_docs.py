@@ -8,7 +8,9 @@ import pytest
 
 import lecture_core
 from lecture_core import outline, ratio
-from tests.support.app import charts, open_page
+from lecture_core.lessons.challenge.game import GAME
+from lecture_core.teaching.frames import frame
+from lecture_core.teaching.links import decode
 from tests.support.browser import ROOT
 
 LIBRARY = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
@@ -47,6 +49,8 @@ def test_links_between_the_documents_lead_to_files():
 def test_a_link_of_the_lecture_plan_opens_as_written(url):
     asked = dict(parse_qsl(urlsplit(url).query))
     (entry,) = (entry for entry in outline.entries() if f"/{entry.address}" == urlsplit(url).path)
-    app = open_page(entry.name, **asked)
-    assert asked.items() <= app.query_params.items()
-    assert charts(app) or not asked
+    if asked:
+        lesson = outline.lesson(entry.name) or GAME
+        shown = frame(lesson, decode(lesson, asked))
+        assert asked.items() - {("projector", "true")} <= shown["link"].items()
+        assert shown["charts"]

@@ -26,9 +26,9 @@ def _fitted(settings: SampleSettings, method: type[RatioEstimator], **arguments:
 
 
 @lru_cache(maxsize=32)
-def _remembered(run: Callable[[Any], Comparison], settings: ModelSettings) -> Comparison:
+def _remembered(method: "Method[Any]", settings: ModelSettings) -> Comparison:
     """The picture and its script ask for the same result."""
-    return run(settings)
+    return method._run(settings)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Method(Generic[S]):
     has_curve: Callable[[S], bool] = lambda settings: True
 
     def run(self, settings: S) -> Comparison:
-        return _remembered(self._run, settings)
+        return _remembered(self, settings)
 
     def _run(self, settings: S) -> Comparison:
         try:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 N = TypeVar("N", int, float)
+#: Scores closer than this are tied. Two routes to one fit differ by rounding, which decides nothing.
+TIE = 1e-9
 
 
 def place_on(grid: ArrayLike, value: float) -> int:
@@ -16,6 +18,11 @@ def place_on(grid: ArrayLike, value: float) -> int:
 
 def nearest_on(grid: Sequence[N], value: float) -> N:
     return grid[place_on(grid, value)]
+
+
+def wins(losses: ArrayLike, rival: ArrayLike) -> int:
+    """On how many draws the loss is below the rival's. A tie counts for neither."""
+    return int(np.sum(np.subtract(losses, rival) < -TIE))
 
 
 def slope(sizes: ArrayLike, values: ArrayLike) -> float:

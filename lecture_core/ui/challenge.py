@@ -72,8 +72,9 @@ def _truth(play: Play) -> Frame:
 
 def _debrief_html(told: Debrief) -> str:
     story, lesson = told.story, outline.entry(told.story.page)
+    clues = "".join(f"<li>{inline(clue)}</li>" for clue in told.clues)
     return (
         f"<h2>{inline(story.title)}</h2><p>{inline(f'{told.setting} {story.moral} {told.outcome}')}</p>"
         f'<p><a href="{lesson.address}?view={story.view}">The lesson: {escape(lesson.label)}</a></p>'
-        f"<h3>What you could have seen</h3><ul>{''.join(f'<li>{inline(clue)}</li>' for clue in told.clues)}</ul>"
+        f"<h3>What you could have seen</h3><ul>{clues}</ul>"
     )

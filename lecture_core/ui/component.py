@@ -17,5 +17,10 @@ _component = st.components.v2.component("lab", js=asset("mount.js"), isolate_sty
 
 def mount(part: str, html: str = "", *, key: str | None = None, **data: Any) -> None:
     """Show ``html``, and hand it with ``data`` to the ``mount`` function of ``assets/js/<part>.js``."""
-    host = {"scripts": scripts_path(), "plotly": PLOTLY_PATH, "darkSwaps": dark_swaps(), "selectors": SELECTORS}
+    host = {
+        "scripts": scripts_path(),
+        "plotly": PLOTLY_PATH,
+        "darkSwaps": dark_swaps(),
+        "selectors": SELECTORS,
+    }
     _component(key=key or part, data={"part": part, "html": html, "host": host, "data": data})

@@ -23,7 +23,10 @@ def _paths_html() -> str:
     short = []
     for number, stop in enumerate(short_path(), 1):
         entry = outline.entry(stop["page"])
-        title, task = f"{number}. {stop.get('title', entry.title)}", f"{stop['task']} {stop['minutes']}\xa0min."
+        title, task = (
+            f"{number}. {stop.get('title', entry.title)}",
+            f"{stop['task']} {stop['minutes']}\xa0min.",
+        )
         short.append(_item(entry, title, task, f"?view={stop['view']}" if "view" in stop else ""))
     full = [
         f"<h3>{escape(group)}</h3>"

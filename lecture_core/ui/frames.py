@@ -38,6 +38,8 @@ async def respond(request: Request, lesson: Lesson, make: _Maker) -> Response:
     lane = Lane.STUDY if picture.view.slow else Lane.AHEAD if ahead else Lane.QUICK
     updates = _updates(request, lesson, picture, make, lane)
     try:
+        if ahead:
+            workshop.admit_ahead()
         async for update in updates:
             if isinstance(update, bytes):
                 return packed_response(request, update, "application/json", "no-store")
@@ -77,4 +79,6 @@ async def _events(first: Frame, updates: AsyncGenerator[Frame | bytes]) -> Async
     async with aclosing(updates):
         yield b"data: %s\n\n" % to_json(first)
         async for update in updates:
-            yield b"data: %s\n\n" % (gzip.decompress(update) if isinstance(update, bytes) else to_json(update))
+            yield b"data: %s\n\n" % (
+                gzip.decompress(update) if isinstance(update, bytes) else to_json(update)
+            )

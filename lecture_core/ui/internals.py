@@ -1,10 +1,12 @@
 """Every use of Streamlit that its public interface does not promise. Look here first after an upgrade.
 
-``check`` stops the server from starting if one has gone. ``tests/browser/test_internals.py`` holds
+``check`` stops the server from starting without those that keep uploads private. The tests hold
 the rest to what the front end really does.
 """
 
+import gc
 import re
+import socket
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -13,9 +15,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-
 from streamlit.web import cli
-
 
 #: Parts of Streamlit's page. Style sheets write ``:--name``, and scripts are handed this table. The
 #: scripts also rely on this: on a ``popstate`` event, Streamlit runs the page that the address names.
@@ -57,6 +57,17 @@ def shell() -> str:
 def keep_uploads_in_memory(up_to_bytes: int) -> None:
     """Starlette would put an upload of over 1 MB in a temporary file."""
     MultiPartParser.spool_max_size = up_to_bytes
+
+
+def answer_without_delay() -> None:
+    """Without uvloop, as on Windows, Streamlit leaves Nagle's algorithm on, which holds each frame 40 ms.
+
+    It does not hand the socket over, so it is looked for. Accepted connections inherit the option.
+    """
+    tcp = {(family, socket.SOCK_STREAM) for family in (socket.AF_INET, socket.AF_INET6)}
+    for found in gc.get_objects():
+        if type(found) is socket.socket and found.fileno() >= 0 and (found.family, found.type) in tcp:
+            found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def release_upload(file: Any) -> None:

@@ -3,14 +3,17 @@
 import streamlit as st
 
 from lecture_core.outline import Entry, entries, groups
-from lecture_core.ui.assets import asset, styles
 from lecture_core.teaching.markup import role_styles
+from lecture_core.ui.assets import asset, styles
 
 
 def run_current_page() -> None:
     st.set_page_config(layout="wide", page_icon=asset("icon.svg"))
     st.logo(asset("icon.svg"), size="large")
-    st.html(styles("page", "stage", "controls", "charts", "icons", "projector") + f"<style>{role_styles()}</style>")
+    st.html(
+        styles("page", "charts", "stage", "controls", "icons", "projector")
+        + f"<style>{role_styles()}</style>"
+    )
     menu = {group: [_page(entry) for entry in pages] for group, pages in groups().items()}
     st.navigation(menu, position="top").run()
 

@@ -29,7 +29,7 @@ def show_lesson(lesson: Lesson) -> None:
 
 
 _SCRIPT = (
-    '<div class="lab-script"><p>This script follows the controls, and prints the numbers under the charts.</p>'
+    '<div class="lab-script"><p>This script follows the controls, and prints the charts’ numbers.</p>'
     f'<pre tabindex="0"><code></code></pre>{button("download", "Download the script")}'
     f"{button('copy', 'Copy')}</div>"
 )

@@ -25,8 +25,10 @@ def show_heading(entry: Entry, *, views: Mapping[str, str] = {}, current: str = 
     mount(
         "heading",
         f'<div class="lab-heading"><h1><span>{escape(entry.section)}</span> {escape(entry.title)}</h1>'
-        f'<p>{escape(entry.question)}</p><div class="lab-toolbar">{button("share", "Share")}{tools}</div></div>'
-        + f'<nav class="lab-views" aria-label="Views">{links}</nav>' * (len(views) > 1),
+        f"<p>{escape(entry.question)}</p>"
+        f'<div class="lab-toolbar">{button("share", "Share")}{tools}</div></div>'
+        + f'<nav class="lab-views" aria-label="Views">{links}</nav>'
+        * (len(views) > 1),
     )
 
 

@@ -71,6 +71,7 @@ def routes() -> list[Route]:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     internals.check()
+    internals.answer_without_delay()
     internals.keep_uploads_in_memory(2 * MAX_BYTES)
     import_module("cvxpy")
     lessons()

@@ -6,13 +6,14 @@ A frame is computed once for all who ask for it, and dropped when the last of th
 
 import asyncio
 import gzip
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
+from time import monotonic
 
 from cachetools import LRUCache
 
@@ -29,10 +30,15 @@ class Lane(Enum):
 
 
 #: How many jobs run at once. Most of the studies' threads are waiting for their turn.
-THREADS = {Lane.QUICK: 4, Lane.STUDY: 24, Lane.AHEAD: 1}
+THREADS = {Lane.QUICK: 8, Lane.STUDY: 24, Lane.AHEAD: 1}
+#: Quick jobs only slow each other down, so two run at once. One that has run this long no longer counts.
+_SIDE_BY_SIDE, _LONG_SECONDS = 2, 0.1
 #: How many jobs there may be, running or not. Beyond that the server is busy.
 PLACES = {Lane.QUICK: 400, Lane.STUDY: 200, Lane.AHEAD: 4}
+#: Requests for frames ahead are answered at most this often, even from the cache, and refused beyond it.
+AHEAD_A_SECOND = 250
 CACHE_BYTES = 64 * 2**20
+_STARTING = (0.0, "Computing")
 
 
 class Busy(Exception):
@@ -49,8 +55,9 @@ class Job:
     lane: Lane
     #: The frame as JSON, packed with gzip.
     result: asyncio.Future[bytes] = field(default_factory=asyncio.Future)
-    progress: tuple[float, str] = (0.0, "Computing")
+    progress: tuple[float, str] = _STARTING
     waiters: int = 0
+    is_long: bool = False
 
     def report(self, done: float, label: str) -> None:
         if not self.waiters:
@@ -64,6 +71,16 @@ class Workshop:
         self._jobs: dict[Hashable, Job] = {}
         self._running: set[Job] = set()
         self._threads = ThreadPoolExecutor(sum(THREADS.values()), initializer=keep_to_one_core)
+        self._asked_ahead: deque[float] = deque()
+
+    def admit_ahead(self) -> None:
+        """Raises ``Busy``. A hall that opens one link asks for ten thousand such frames at once."""
+        now, recent = monotonic(), self._asked_ahead
+        while recent and recent[0] < now - 0.1:
+            recent.popleft()
+        if len(recent) >= AHEAD_A_SECOND / 10:
+            raise Busy
+        recent.append(now)
 
     @contextmanager
     def waiting_for(self, key: Hashable, work: Callable[[], Frame], lane: Lane) -> Iterator[Job]:
@@ -85,16 +102,27 @@ class Workshop:
                 self._forget(key, job)
 
     def _start_jobs(self) -> None:
-        running = Counter(job.lane for job in self._running)
+        loop = asyncio.get_running_loop()
         for lane in Lane:
-            for key, job in self._jobs.items():
-                if running[lane] >= THREADS[lane] or (lane is Lane.AHEAD and self._running):
-                    break
-                if job.lane is lane and job not in self._running:
-                    running[lane] += 1
-                    self._running.add(job)
-                    done = asyncio.get_running_loop().run_in_executor(self._threads, _run, job)
-                    done.add_done_callback(partial(self._finish, key, job))
+            waiting = (
+                item for item in self._jobs.items() if item[1].lane is lane and item[1] not in self._running
+            )
+            while self._has_room(lane) and (first := next(waiting, None)):
+                key, job = first
+                self._running.add(job)
+                loop.run_in_executor(self._threads, _run, job).add_done_callback(
+                    partial(self._finish, key, job)
+                )
+                loop.call_later(_LONG_SECONDS, self._mark_long, job)
+
+    def _has_room(self, lane: Lane) -> bool:
+        running = [job for job in self._running if job.lane is lane or lane is Lane.AHEAD]
+        crowded = lane is Lane.QUICK and sum(not job.is_long for job in running) >= _SIDE_BY_SIDE
+        return len(running) < THREADS[lane] and not crowded
+
+    def _mark_long(self, job: Job) -> None:
+        job.is_long = True
+        self._start_jobs()
 
     def _finish(self, key: Hashable, job: Job, done: asyncio.Future[tuple[bytes, bool]]) -> None:
         self._running.remove(job)
@@ -115,5 +143,6 @@ class Workshop:
 
 def _run(job: Job) -> tuple[bytes, bool]:
     with (taking_turns if job.lane is Lane.STUDY else watched_by)(job.report):
+        job.report(*_STARTING)  # a study may have been left while it waited for its turn
         frame = job.work()
     return gzip.compress(to_json(frame), 2, mtime=0), "failed" in frame

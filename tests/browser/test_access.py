@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from lecture_core import outline
 from tests.support.access import serious_faults
-from tests.support.browser import lead_slider, move_to, repainting
+from tests.support.browser import button, move_to, repainting
 
 
 @pytest.mark.parametrize("entry", outline.entries(), ids=lambda entry: entry.name)
@@ -19,7 +19,15 @@ def test_a_page_fits_a_phone_and_has_no_serious_fault(page, address, entry):
 
 @pytest.mark.parametrize(
     "link",
-    ["kmm?ridge=0", "challenge?seed=1", "your-data", "reference", "?power=1&projector=true", "?power=1"],
+    [
+        "kmm?ridge=0",
+        "compare?seed=0",
+        "challenge?seed=1",
+        "your-data",
+        "reference",
+        "?power=1&projector=true",
+        "?power=1",
+    ],
 )
 def test_the_dark_theme_has_no_serious_fault(page, address, link):
     page.emulate_media(color_scheme="dark")
@@ -30,24 +38,36 @@ def test_the_dark_theme_has_no_serious_fault(page, address, link):
 
 def test_tab_reaches_every_control_and_keys_work_them(page, address):
     move_to(page, f"{address}/reweighting?view=fit&seed=0")
-    page.get_by_role("button", name="Share").focus()
+    button(page, "Share").focus()
     reached = []
     while not reached or reached[-1] != "Download the script":
         page.keyboard.press("Tab")
-        reached.append(
-            page.evaluate("(e = document.activeElement).ariaLabel || e.innerText.split('\\n').pop()")
-        )
+        reached.append(page.evaluate("(e = document.activeElement).name || e.ariaLabel || e.textContent"))
         assert len(reached) < 120, reached
     lesson = outline.lesson("reweighting")
     wanted = {
         "Projector",
+        "Hide text",
         "Play",
-        "Scenario",
         "New sample",
         "Reset",
-        lead_slider(page).get_attribute("aria-label"),
+        "More settings",
+        *lesson.views[0].shown,
     }
-    wanted |= {lesson.presets_of(lesson.views[0])[0].label, lesson.views[0].title}
-    assert wanted <= set(reached)
+    assert wanted | {lesson.presets_of(lesson.views[0])[0].label, lesson.views[0].title} <= set(reached)
     with repainting(page):
-        page.get_by_role("button", name="New sample").press("Enter")
+        button(page, "New sample").press("Enter")
+    expect(button(page, "New sample")).to_be_focused()
+    page.get_by_role("link", name=lesson.views[1].title, exact=True).press("Enter")
+    expect(page.locator(".lab-views [aria-current]", has_text=lesson.views[1].title)).to_be_focused()
+
+
+def test_a_screen_reader_hears_values_and_the_sentence(page, address):
+    move_to(page, f"{address}/kmm?seed=0")
+    expect(page.get_by_role("slider", name="Bandwidth")).to_have_attribute("aria-valuetext", "Automatic 1.1")
+    with repainting(page):
+        page.get_by_role("slider", name="Weight bound").press("Home")
+    expect(page.get_by_role("slider", name="Weight bound")).to_have_attribute("aria-valuetext", "1.2")
+    expect(page.locator("[aria-live=polite].lab-spoken")).to_have_text(
+        page.locator(".lab-sentence").inner_text()
+    )

@@ -1,8 +1,15 @@
+"""The link is the state: controls, history, the visitor's sample, and the script."""
+
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
 from lecture_core import outline
+from lecture_core.teaching.links import encode
 from tests.support.browser import (
+    button,
     chart_data,
+    grab,
     lead_slider,
     link_of,
     move_to,
@@ -17,97 +24,202 @@ def nudge(page):
         lead_slider(page).press("ArrowRight")
 
 
-def test_a_slider_changes_the_charts_and_the_link_restores_them(page, new_page, address):
-    move_to(page, f"{address}/?power=0")
-    before = chart_data(page)
-    nudge(page)
+def open_view(page, title):
+    page.locator(".lab-views").get_by_text(title, exact=True).click()
+    expect(page.locator(".lab-views [aria-current]")).to_have_text(title)
+    wait_until_drawn(page)
+    return link_of(page)
+
+
+def next_page(page):
+    title = page.locator("h1").inner_text()
+    page.get_by_role("link", name="Next:").click()
+    expect(page.locator("h1")).not_to_have_text(title)
+    wait_until_drawn(page)
+    return link_of(page)
+
+
+def test_each_kind_of_control_changes_the_link_and_streamlit_hears_nothing(new_page, address):
+    page, sent = new_page(), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda message: sent.append(message)))
+    visit(page, f"{address}/discriminative?features=linear")
+    heard = len(sent)
+    assert heard
+    button(page, "More settings").click()
+
+    def type_seed():
+        page.get_by_label("Seed").fill("9")
+        page.keyboard.press("Enter")
+
+    for name, value, act in (
+        ("scenario", "gaussian", lambda: page.get_by_label("Scenario").select_option("gaussian")),
+        ("target_mean", "-0.25", lambda: page.get_by_label("Target mean").fill("-0.25")),
+        ("n_source", "10", lambda: page.get_by_role("slider", name="Source points").press("Home")),
+        ("penalty", "10000", lambda: lead_slider(page).press("End")),
+        ("penalty", "auto", lambda: page.get_by_role("checkbox", name="Automatic").check()),
+        ("cross_fit", "true", lambda: page.get_by_role("switch").check()),
+        ("seed", "9", type_seed),
+        ("seed", "10", button(page, "New sample").click),
+    ):
+        with repainting(page):
+            act()
+        assert link_of(page)[name] == value
+    assert len(sent) == heard
+    link, picture = link_of(page), chart_data(page)
+    assert (chart_data(visit(page, page.url)), link_of(page)) == (picture, link)
+
+
+def test_back_retraces_presets_drags_runs_of_keys_and_views(page, address):
+    def drag():
+        to = grab(page, lead_slider(page))
+        for share in (0.1, 0.2, 0.3):
+            to(share)
+        page.mouse.up()
+
+    def press_keys():
+        lead_slider(page).focus()
+        for _ in range(5):
+            page.keyboard.press("ArrowRight")
+
+    move_to(page, f"{address}/kmm?seed=0")
+    presets = (button(page, name).click for name in ("Exact KMM", "No overlap"))
+    trail = []
+    for act in (
+        *presets,
+        button(page, "Reset").click,
+        drag,
+        press_keys,
+        lambda: open_view(page, "Means meet"),
+    ):
+        trail.append((link_of(page), chart_data(page)))
+        with repainting(page):
+            act()
     with repainting(page):
-        page.get_by_role("button", name="New sample").click()
-    assert chart_data(page) != before
-    assert (link_of(page)["power"], link_of(page)["seed"]) == ("0.02", "1")
-    assert chart_data(visit(new_page(), page.url)) == chart_data(page)
+        next_page(page)
+    page.go_back()
+    expect(page.locator(".lab-views [aria-current]")).to_have_text("Means meet")
+    wait_until_drawn(page)
+    for left in reversed(trail):
+        with repainting(page):
+            page.go_back()
+        assert (link_of(page), chart_data(page)) == left
+    expect(page.get_by_text("Good weights make the source look like the target")).to_be_visible()
 
 
-def test_quick_key_presses_all_count_and_leave_one_history_entry(page, address):
-    move_to(page, f"{address}/?power=0")
-    entries = page.evaluate("history.length")
-    for _ in range(10):
-        lead_slider(page).press("ArrowRight")
-    page.wait_for_url("**power=0.2")
-    assert page.evaluate("history.length") == entries
+def test_automatic_outlasts_quick_changes_and_shows_one_value(page, address):
+    move_to(page, f"{address}/kmm?seed=0")
+    bandwidth = page.locator("[data-name=bandwidth]")
+    expect(bandwidth.locator(".lab-value")).to_have_text("1.1")
+    button(page, "More settings").click()
+    page.get_by_role("slider", name="Source points").focus()
+    for key in ["ArrowLeft"] * 6 + ["ArrowRight"] * 6:
+        page.keyboard.press(key)
+    wait_until_drawn(page)
+    assert {"bandwidth": "auto", "ridge": "auto", "n_source": "200"}.items() <= link_of(page).items()
+    bandwidth.get_by_role("checkbox").uncheck()
+    wait_until_drawn(page)
+    assert link_of(page)["bandwidth"] == "1.1"
+    expect(bandwidth.locator(".lab-value")).to_have_text("1.1")
 
 
-def test_zoom_and_legend_choices_survive_a_slider_move(page, address):
-    move_to(page, f"{address}/?power=0")
-    plot = page.locator(".lab-plot").first
-    box = plot.locator(".nsewdrag").bounding_box()
-    page.mouse.move(box["x"] + 60, box["y"] + 40)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 220, box["y"] + 160, steps=3)
-    page.mouse.up()
-    plot.locator(".legendtoggle").first.click()
-    page.wait_for_function("document.querySelector('.lab-plot').data[0].visible === 'legendonly'")
-    zoomed = plot.evaluate("p => { p.querySelector('svg').dataset.mark = 1; return p.layout.xaxis.range }")
-    assert zoomed[1] - zoomed[0] < 2
+def test_garbage_in_a_link_gives_a_note_and_a_value_between_stops_is_kept(page, address):
+    move_to(page, f"{address}/?view=<b>&power=<img src=x>&n_source=137&n_target=1e9&constructor=1")
+    wanted = {"view": "idea", "power": "0", "n_source": "137", "n_target": "1000"}
+    assert wanted.items() <= link_of(page).items()
+    expect(page.locator(".lab-note")).to_contain_text("this view's limit")
+    expect(page.locator("[data-name=n_source] .lab-value")).to_have_text("137")
     nudge(page)
-    assert plot.evaluate("p => [p.layout.xaxis.range, p.data[0].visible]") == [zoomed, "legendonly"]
-    assert plot.locator("svg[data-mark]").count() == 1, "the chart was rebuilt"
+    expect(page.locator(".lab-note")).to_have_count(0)
 
 
-def test_a_chart_has_a_text_alternative_and_saves_as_an_image(page, address):
-    move_to(page, f"{address}/?power=0")
-    figure = page.get_by_role("figure", name="ratio of target density to source density")
-    figure.hover()
-    with page.expect_download() as download:
-        figure.locator("[data-title='Save as image']").click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+def test_a_setting_comes_back_when_its_control_does(page, address):
+    move_to(page, f"{address}/separate-densities?bandwidth=0.5")
+    for model, lead in (("neighbours", "neighbours"), ("kde", "bandwidth")):
+        with repainting(page):
+            page.get_by_label("Density estimate").select_option(model)
+        expect(lead_slider(page)).to_have_attribute("name", lead)
+        expect(page.locator(f"[data-name={lead}] .lab-play")).to_be_visible()
+    assert link_of(page)["bandwidth"] == "0.5"
 
 
-def test_the_downloaded_script_follows_the_slider(page, address):
-    move_to(page, f"{address}/?power=0")
-    nudge(page)
-    expect(page.locator(".stCode")).to_contain_text("power=0.02")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the script").click()
-    assert "power=0.02" in download.value.path().read_text()
+def test_the_visitors_sample_follows_them_and_a_presets_does_not(new_page, address):
+    page = visit(new_page(), f"{address}/separate-densities")
+    note = page.locator(".lab-sample")
+    page.get_by_label("Scenario").select_option("two_bumps")
+    button(page, "New sample").click()
+    own = {"scenario": "two_bumps", "seed": "1"}.items()
+    mixtures = outline.lesson("separate_densities").view("mixtures")
+    assert mixtures.settings().scenario == "two_bumps"
+    assert own <= open_view(page, mixtures.title).items()
+    assert own <= open_view(page, "The weights").items()
+    expect(note).to_contain_text("Your sample came with you: Two-bump target · Seed = 1")
 
-
-def test_charts_follow_the_dark_theme(new_page, address):
-    colours = "p => [p.layout.paper_bgcolor, p.data[0].fillcolor]"
-    light, dark = (
-        visit(new_page(color_scheme=s), address).locator(".lab-plot").first for s in ("light", "dark")
-    )
-    assert light.evaluate(colours) == ["#ffffff", "rgba(0,114,178,0.2)"]
-    assert dark.evaluate(colours) == ["#12161e", "rgba(86,180,233,0.2)"]
-
-
-def test_walking_the_course_carries_the_sample_and_fits_the_screen(page, address):
-    move_to(page, f"{address}/?seed=5")
-    for entry in outline.entries()[1:]:
-        page.get_by_role("link", name=f"Next: {entry.label}").click()
-        expect(page.locator("h1")).to_contain_text(entry.title)
-        wait_until_drawn(page)
-        assert page.locator(".katex-error, .stException").count() == 0
-        if page.locator(".st-key-experiment").count():
-            assert link_of(page).get("seed", "5") == "5" or entry.name == "challenge"
-            for part in (".st-key-panel", ".lab-sentence"):
-                expect(page.locator(part)).to_be_in_viewport(ratio=1)
-
-
-def test_back_returns_to_the_picture_that_was_left(page, address):
-    move_to(page, f"{address}/?power=0")
-    nudge(page)
-    left = chart_data(page)
     with repainting(page):
-        page.get_by_role("link", name="Next:").click()
+        button(page, "Twenty inputs").click()
+    assert link_of(page)["dimension"] == "20"
+    expect(note).to_contain_text("Yours is kept")
+    visit(page, page.url)
+    assert own <= next_page(page).items()
+
+    page.locator(".lab-question button").first.click()
+    question = outline.lesson("histogram").questions[0]
+    assert link_of(page) == encode(question.preset.view, question.preset.settings)
     with repainting(page):
-        page.go_back()
-    page.wait_for_url("**power=0.02")
-    assert chart_data(page) == left
+        button(page, "Go back to mine").click()
+    assert link_of(page)["seed"] == "1"
+    assert own <= next_page(page).items()
+    with repainting(page):
+        button(page, "Use this view’s own").click()
+    expect(note).to_be_hidden()
+    assert {"scenario": "shimodaira", "seed": "0"}.items() <= next_page(page).items()
 
 
-def test_a_link_in_the_prose_keeps_the_visitors_sample(page, address):
+def test_a_view_that_cannot_take_the_sample_says_so_and_does_not_lose_it(page, address):
+    move_to(page, f"{address}/covariate-shift?view=shift&n_source=800")
+    assert open_view(page, outline.lesson("covariate_shift").view("data").title)["n_source"] == "400"
+    expect(page.locator(".lab-note")).to_contain_text("this view's limit")
+    page.locator(".lab-views a").first.click()
+    page.wait_for_url("**view=shift*n_source=800*")
+    wait_until_drawn(page)
+    with repainting(page):
+        button(page, "Reset").click()
+
+
+def test_a_link_in_the_prose_keeps_the_sample_and_one_with_settings_means_the_same_to_all(page, address):
     move_to(page, f"{address}/covariate-shift?view=shift&seed=8")
-    page.locator(".st-key-reading .stMarkdown a[href^='reweighting']").first.click()
+    page.locator(".st-key-reading a[href^='reweighting']").first.click()
     page.wait_for_url("**/reweighting?*seed=8*")
     expect(page.locator("h1")).to_be_in_viewport()
+    assert link_of(move_to(page, f"{address}/kmm?ridge=0"))["seed"] == "0"
+
+
+def test_an_answer_gets_its_own_feedback_loads_its_picture_and_is_marked(page, address):
+    question = outline.lesson("kmm").questions[1]
+    move_to(page, f"{address}/kmm?seed=0")
+    box = page.locator(".lab-question").nth(1)
+    for place, answer in enumerate(question.answers):
+        box.get_by_role("button").nth(place).click()
+        expect(box.get_by_role("status")).to_contain_text("Right." if answer.correct else "Not quite.")
+        expect(box.get_by_role("status")).to_contain_text(answer.feedback.split("$")[0].split("*")[0])
+        wait_until_drawn(page)
+        expect(box.get_by_role("status")).to_be_in_viewport()
+        expect(page.locator(".lab-plot").first).to_be_in_viewport(ratio=0.99)
+    nudge(page)
+    with repainting(page):
+        box.get_by_role("link", name="See it in the experiment").click()
+    assert page.url.endswith(urlencode(encode(question.preset.view, question.preset.settings)))
+    move_to(page, f"{address}/?seed=0")
+    expect(page.locator(".lab-course").get_by_text("○●○ 1 of 3 questions answered")).to_have_count(2)
+
+
+def test_the_script_follows_the_slider(page, address):
+    move_to(page, f"{address}/?power=0")
+    nudge(page)
+    view = outline.lesson("start").views[0]
+    script = view.script(view.settings(power=0.02))
+    page.wait_for_function(
+        "text => document.querySelector('.lab-script code').textContent === text", arg=script
+    )
+    with page.expect_download() as download:
+        button(page, "Download the script").click()
+    assert download.value.path().read_text() == script

@@ -1,58 +1,62 @@
-"""The shipped nginx configuration in front of two processes, and a restart under a student's feet."""
+"""Behind proxies, in a frame on another site, and with the server or the network gone from under a student."""
 
 import os
-import shutil
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.browser import (
+    LAPTOP,
     ROOT,
+    button,
     chart_data,
     free_port,
-    grab_lead_slider,
+    grab,
+    lead_slider,
+    link_of,
     move_to,
     repainting,
-    running_server,
+    running_app,
     visit,
+    wait_until_drawn,
 )
-from tests.support.uploads import upload_pair
-
-MAIN_CONFIG = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-http { log_format routes $upstream_addr; access_log routes.log routes; include lab.conf;
-  client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t; }"""
+from tests.support.hosting import find_nginx, processes_by_visitor, running_hall, running_nginx
+from tests.support.uploads import as_csv, shifted_tables, upload_pair
 
 
 @pytest.fixture
-def hall(browser, tmp_path):
-    """The address behind nginx, and the two app processes by port."""
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    if nginx is None:
+def nginx():
+    if find_nginx() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
-    front, *ports = (free_port() for _ in range(3))
-    config = (ROOT / "deploy" / "nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{front}")
-    (tmp_path / "lab.conf").write_text(
-        config.replace(":8501;", f":{ports[0]};").replace(":8502;", f":{ports[1]};")
-    )
-    (tmp_path / "nginx.conf").write_text(MAIN_CONFIG)
-    with ExitStack() as stack, ThreadPoolExecutor(2) as pool:
-        proxy = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
-        stack.callback(proxy.wait)
-        stack.callback(proxy.terminate)
-        servers = pool.map(
-            lambda port: stack.enter_context(running_server(prefix="lab", port=port))[1], ports
-        )
-        yield f"http://localhost:{front}/lab", dict(zip(ports, servers, strict=True))
+
+
+@pytest.fixture
+def hall(nginx, browser, tmp_path):
+    with running_hall(tmp_path) as address_and_servers:
+        yield address_and_servers
+
+
+@pytest.fixture
+def troubled_page(browser):
+    """A visitor whose requests will fail. The console may say so, but no script may raise."""
+    page, errors = browser.new_page(viewport=LAPTOP), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.context.close()
+    assert not errors
 
 
 def test_a_student_stays_with_one_process_and_a_reload_survives_its_end(hall, new_page, tmp_path):
     address, servers = hall
     page = visit(new_page(), f"{address}/kmm?scenario=two_bumps&seed=3")
     with repainting(page):
-        grab_lead_slider(page)(0.8)
+        grab(page, lead_slider(page))(0.8)
     page.mouse.up()
     page.wait_for_url(lambda url: "bandwidth=auto" not in url)
     link, picture = page.url, chart_data(visit(page, page.url))
@@ -63,12 +67,94 @@ def test_a_student_stays_with_one_process_and_a_reload_survives_its_end(hall, ne
         page.get_by_role("button", name="Download the weighted rows").click()
     assert download.value.path().read_text(encoding="utf-8-sig").startswith("x,z,y,weight")
 
-    (used,) = set((tmp_path / "routes.log").read_text().split())
+    (cookie,) = (cookie for cookie in page.context.cookies() if cookie["name"] == "lab_route")
+    (used,) = processes_by_visitor(tmp_path)[cookie["value"]]
     # New visitors are spread over both, although they all come from one address.
     for _ in range(24):
         build_opener(ProxyHandler({})).open(f"{address}/_stcore/health").close()
-    assert len(set((tmp_path / "routes.log").read_text().split())) == 2
+    assert set().union(*processes_by_visitor(tmp_path).values()) == servers.keys()
 
     page.goto("about:blank")
-    servers[int(used.rpartition(":")[2])].kill()
+    servers[used].kill()
     assert chart_data(visit(page, link)) == picture
+
+
+def test_behind_a_proxy_that_strips_its_prefix(nginx, address, new_page, tmp_path):
+    strips = {"proxy_pass http://covariate_shift_lab;": "proxy_pass http://covariate_shift_lab/;"}
+    with running_nginx(tmp_path, [urlsplit(address).port], strips) as proxied:
+        page = visit(new_page(), f"{proxied}/")
+        with repainting(page):
+            button(page, "New sample").click()
+        page.get_by_role("link", name="Next:").click()
+        page.wait_for_url(f"{proxied}/covariate-shift?*seed=1*")
+        assert len(chart_data(visit(page, page.url))) == 2
+        page.close()
+
+
+def test_after_a_restart_the_page_carries_on_and_takes_the_first_upload(troubled_page, browser):
+    page, port = troubled_page, free_port()
+    with running_app(port=port) as address:
+        other = visit(browser.new_page(viewport=LAPTOP), f"{address}/your-data#limits")
+        picture = chart_data(visit(page, f"{address}/kmm?seed=3"))
+    for tab in (page, other):
+        expect(tab.locator(".lab-connection")).to_contain_text("connection to the server is lost")
+    button(page, "New sample").click()
+    expect(page.locator(".lab-status")).to_contain_text("connection is lost")
+    assert chart_data(page) == picture
+    with running_app(port=port):
+        for tab in (page, other):
+            expect(tab.locator(".lab-connection")).to_be_empty(timeout=90_000)
+            wait_until_drawn(tab)
+        assert chart_data(page) != picture
+        assert link_of(page)["seed"] == "4"
+        page.get_by_role("link", name="Means meet").click()
+        expect(page.locator(".lab-views [aria-current]")).to_have_text("Means meet")
+        expect(upload_pair(other)).to_be_visible()
+        other.context.close()
+
+
+def test_without_frames_the_page_says_why_keeps_its_picture_and_catches_up(troubled_page, address):
+    page = visit(troubled_page, f"{address}/?seed=0")
+    troubles = {
+        "server is busy": lambda route: route.fulfill(status=503),
+        "connection is lost": lambda route: route.abort(),
+        "lab-frames does not answer": lambda route: route.fulfill(content_type="text/html", body="<p>"),
+    }
+    for words, answer in troubles.items():
+        picture = chart_data(page)
+        page.route("**/lab-frames/**", answer)
+        button(page, "New sample").click()
+        expect(page.locator(".lab-status")).to_contain_text(words)
+        button(page, "New sample").click()
+        assert chart_data(page) == picture
+        with repainting(page):
+            page.unroute("**/lab-frames/**")
+        expect(page.locator(".lab-status")).to_be_hidden()
+    assert link_of(page)["seed"] == "6"
+
+
+def test_without_the_apps_routes_the_page_says_so(troubled_page, address):
+    troubled_page.route("**/lab-assets/**", lambda route: route.fulfill(status=404))
+    troubled_page.goto(f"{address}/kmm")
+    expect(troubled_page.get_by_role("alert")).to_contain_text("The experiment could not be loaded")
+    expect(troubled_page.get_by_text("Good weights make the source look like the target")).to_be_visible()
+
+
+def test_in_a_frame_on_another_site_with_the_documented_settings(troubled_page, tmp_path):
+    manual = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+    options = re.findall(r"--server\.xsrf\w+=\w+", manual)
+    with running_app(options=options) as app:
+        tag = re.search(r"<iframe.*?</iframe>", manual, re.S)[0]
+        (tmp_path / "index.html").write_text(re.sub(r'src="[^"]*"', f'src="{app}/your-data"', tag))
+        handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+            Thread(target=site.serve_forever, daemon=True).start()
+            troubled_page.goto(f"http://127.0.0.1:{site.server_port}/")  # another site than localhost
+            site.shutdown()
+        inside = troubled_page.frame_locator("iframe")
+        for role, table in zip(("source", "target"), shifted_tables(), strict=True):
+            file = {"name": f"{role}.csv", "mimeType": "text/csv", "buffer": as_csv(table)}
+            inside.locator(f".st-key-upload-{role} input[type=file]").set_input_files(file)
+            expect(inside.locator(f".st-key-upload-{role} .lab-text")).to_contain_text(file["name"])
+        inside.get_by_role("link", name="The lesson behind this").click()
+        expect(inside.locator(".lab-stage .js-plotly-plot").first).to_be_visible()

@@ -1,8 +1,11 @@
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lecture_core.charts import Axis, Chart, Role
+from lecture_core.charts.chart import numbers
 
 
 def blank():
@@ -47,3 +50,10 @@ def luminance(rgb):
 def test_each_colour_has_the_contrast_that_wcag_asks_of_graphics(role):
     assert 1.05 / (luminance(role.light) + 0.05) >= 3
     assert (luminance(role.dark) + 0.05) / (luminance("18,22,30") + 0.05) >= 3
+
+
+@given(st.floats(-1e15, 1e15))
+def test_numbers_keep_five_digits(value):
+    (short,) = numbers([value])
+    assert short == pytest.approx(value, rel=5.1e-5, abs=1e-300)
+    assert abs(value) < 1e-17 or short == float(f"{short:.5g}")

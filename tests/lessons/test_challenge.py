@@ -18,7 +18,7 @@ from lecture_core.lessons.challenge.debrief import debrief, stories
 from lecture_core.lessons.challenge.diagnostics import left_out_errors, shift
 from lecture_core.lessons.challenge.evidence import chosen_weights, estimate
 from lecture_core.lessons.challenge.rounds import KINDS, deal
-from lecture_core.lessons.challenge.scoring import PLAYERS, Commit, Tally, judge
+from lecture_core.lessons.challenge.scoring import judge
 from lecture_core.ratio import ESTIMATORS, RatioEstimator
 from tests.support.displays import check_display
 
@@ -176,11 +176,3 @@ def test_an_estimator_that_refuses_counts_as_no_weights_and_says_so(monkeypatch)
     assert result.scores["You"] == result.scores["No weights"]
     for display in (evidence_display(round_.evidence, Play("kmm")), truth_display(result)):
         assert "counts as no weights" in display.warnings[0]
-
-
-def test_the_tally_keeps_the_first_commit_and_skips_played_rounds():
-    tally = Tally()
-    for seed, score in ((0, 40), (1, 80), (0, 100)):
-        tally.add(Commit(Play(seed=seed), "A round", dict.fromkeys(PLAYERS, score)))
-    assert tally.means()["You"] == 60
-    assert tally.next_seed(0) == tally.next_seed(2**32 - 1) == 2

@@ -93,10 +93,12 @@ def test_a_costly_study_is_cut_short_and_says_so():
 
 def test_the_sentence_counts_paired_wins():
     first, second = sorted(list(play(FOUR, 6).values())[1:-1], key=lambda entry: entry.mean("error"))[:2]
-    wins = sum(a.error < b.error for a, b in zip(first.scores, second.scores, strict=True))
+    pairs = zip(first.scores, second.scores, strict=True)
+    # AutoRatio sometimes chooses the very model of its rival. That is a tie, whichever way it rounds.
+    wins = sum(a.error < b.error and a.error != pytest.approx(b.error) for a, b in pairs)
     sentence = DRAWS.display(DRAWS.settings()).sentence
     assert f"**{first.name}**" in sentence
-    assert f"{second.name}, in **{wins} of 6**" in sentence
+    assert f"{second.name}, in **{wins} of 6** draws, and tied in 1." in sentence
 
 
 def test_a_gain_by_rounding_alone_is_a_tie():

@@ -1,19 +1,24 @@
 """What every lesson promises. New pages are found here without being listed."""
 
+import json
 import re
+from pathlib import Path
+from urllib.parse import parse_qsl
 
 import plotly.graph_objects as go
 import pytest
 
 from lecture_core import outline
 from lecture_core.teaching.controls import Slider, Stops
+from lecture_core.teaching.frames import display_part, settings_part
 from lecture_core.teaching.links import decode, encode
-from lecture_core.ui.displays import cached_display
-from tests.support.app import charts, healthy, open_page, show
+from tests.support.app import open_page, parts
 from tests.support.displays import check_display, check_script
 from tests.support.lessons import all_lessons, combined_extremes, page_names, single_extremes
 
 LESSONS = all_lessons()
+#: Links of version 1, to every view and preset, with the readouts that commit 06b6300 showed for them.
+RELEASED = json.loads((Path(__file__).parent / "released_links.json").read_text(encoding="utf-8"))
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 VIEWS = [
     pytest.param(lesson, view, id=f"{lesson.name}-{view.id}") for lesson in LESSONS for view in lesson.views
@@ -53,34 +58,71 @@ def test_links_in_the_prose_lead_somewhere(lesson):
         assert not view or by_address[address].view(view).id == view
 
 
+def check_picture(lesson, view, settings):
+    """The settings survive their link, and the display is sound. Returns it."""
+    picture = decode(lesson, encode(view, settings))
+    assert (picture.settings, picture.notes) == (settings, ()), "settings must be within range"
+    display = view.display(settings)
+    check_display(display)
+    json.dumps(settings_part(lesson, picture) | display_part(display), allow_nan=False)
+    return display
+
+
 @each_view
 def test_a_view_at_its_defaults_and_presets(lesson, view):
-    app = open_page(lesson.name, view=view.id)
-    assert app.query_params == encode(view, view.settings())
-    for chart in cached_display(view, view.settings()).charts:
+    display = check_picture(lesson, view, view.settings())
+    for chart in display.charts:
         go.Figure(chart.figure())  # Plotly's own schema check
-    check_script(app.code[0].value, cached_display(view, view.settings()))
+    check_script(view.script(view.settings()), display)
 
     presets = lesson.presets_of(view)
     for preset in presets:
-        healthy(app.button(key=f"preset.{lesson.name}.{preset.id}").click().run())
-        picture = decode(lesson, app.query_params)
-        assert (picture.settings, picture.notes) == (preset.settings, ()), "a preset must be within range"
-        assert charts(app)
-        display = cached_display(view, preset.settings)
-        check_display(display)
+        display = check_picture(lesson, view, preset.settings)
         if not view.slow or preset is presets[-1]:
-            check_script(app.code[0].value, display)
+            check_script(view.script(preset.settings), display)
+
+
+@each_lesson
+def test_links_made_with_the_first_release_keep_their_numbers(lesson):
+    links = RELEASED[lesson.name]
+    assert len(links) >= len(lesson.views)
+    for link, readouts in links.items():
+        picture = decode(lesson, dict(parse_qsl(link)))
+        shown = {readout.label: readout.text for readout in picture.view.display(picture.settings).readouts}
+        assert picture.notes == ()
+        for label, text in readouts.items():
+            assert as_number(shown[label]) == as_number(text, approximate=True), (link, label)
+
+
+def as_number(text, approximate=False):
+    """Another machine may round the last digit the other way, and what is nearly 0 is all rounding."""
+    plain = text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",%")).replace("×10", "e")
+    try:
+        return pytest.approx(float(plain), rel=0.011, abs=1e-6) if approximate else float(plain)
+    except ValueError:
+        return text
 
 
 @each_view
 def test_a_view_with_its_controls_at_their_extremes(lesson, view):
-    app = open_page(lesson.name, view=view.id)
     for values in combined_extremes(view):
-        settings = view.settings(**values)
-        assert decode(lesson, encode(view, settings)).settings == settings
-        check_display(cached_display(view, settings))
-        assert charts(show(app, view, settings))
+        check_picture(lesson, view, view.settings(**values))
+        compile(view.script(view.settings(**values)), view.id, "exec")
+
+
+@each_view
+def test_every_position_of_a_slider_is_a_value_that_a_link_keeps(lesson, view):
+    for control in view.settings.controls().values():
+        if isinstance(control, Slider | Stops):
+            assert (control.stops[0], control.stops[-1]) == (control.low, control.high), control.label
+            assert all(control.parse(control.spell(stop)) == stop for stop in control.stops)
+
+
+@pytest.mark.parametrize(("lesson", "view"), [case for case in VIEWS if case.values[1].picks])
+def test_what_only_picks_from_a_study_does_not_change_it(lesson, view):
+    controls = view.settings.controls()
+    settings = view.settings(**{name: controls[name].extremes()[0] for name in view.picks})
+    assert display_part(view.display(settings)) == display_part(view.present(settings, view.run(settings)))
 
 
 @pytest.mark.parametrize(("lesson", "view"), [case for case in VIEWS if not case.values[1].slow])
@@ -90,13 +132,15 @@ def test_a_quick_view_with_one_control_at_an_extreme(lesson, view):
 
 
 @each_lesson
-def test_an_answer_gets_its_own_feedback_and_loads_the_preset(lesson):
-    app = open_page(lesson.name)
-    for question in lesson.questions:
-        for index, answer in enumerate(question.answers):
-            healthy(app.button(key=f"answer.{lesson.name}.{question.id}.{index}").click().run())
-            assert any(answer.feedback in box.value for box in (app.success if answer.correct else app.info))
-            assert app.query_params == encode(question.preset.view, question.preset.settings)
+def test_a_page_shows_the_text_of_the_view_that_the_link_names_and_leaves_the_link_alone(lesson):
+    link = {"view": lesson.views[-1].id, "seed": "junk"}
+    app = open_page(lesson.name, **link)
+    assert app.markdown[0].value == lesson.explanations[link["view"]].strip()
+    assert app.query_params == link
+    (stage,) = parts(app, "stage")
+    assert [view["id"] for view in stage["data"]["lesson"]["views"]] == [view.id for view in lesson.views]
+    # A stray dollar sign or a backslash is a formula that was not set.
+    assert not re.search(r"\$|\\\\", json.dumps(stage["data"], ensure_ascii=False))
 
 
 def test_the_script_still_runs_where_a_method_finds_no_weights():

@@ -9,7 +9,7 @@ from lecture_core import outline, ratio
 from lecture_core.datasets import TABLES
 from lecture_core.teaching.lesson import bibliography
 from lecture_core.ui.reference import reference_data, section_text, sections
-from tests.support.app import follow, healthy, open_page
+from tests.support.app import follow, open_page, parts
 
 each_section = pytest.mark.parametrize("section", sections())
 VIEWS = {f"{lesson.name}.{view.id}" for lesson in outline.lessons() for view in lesson.views}
@@ -35,11 +35,12 @@ def listed(*parts):
 
 
 def shown(app):
-    return app.button_group(key="view.reference").value, app.query_params, app.markdown[0].value.strip()
+    current = re.search(r'view=(\w+)" aria-current', parts(app, "heading")[0]["html"])[1]
+    return current, app.markdown[0].value.strip()
 
 
 def expected(section):
-    return section, {"view": section}, section_text(section).strip()
+    return section, section_text(section).strip()
 
 
 @each_section
@@ -132,14 +133,11 @@ def test_the_credits_hold_every_table_and_every_work():
     assert all(f"- {work}" in text for work in bibliography().values())
 
 
-def test_each_section_opens_by_its_link_and_by_its_tab():
+def test_each_section_opens_by_its_link():
     app = open_page("reference")
     assert shown(app) == expected("slides")
     for section in sections():
         assert shown(follow(app, {"view": section})) == expected(section)
-    for section in sections():
-        healthy(app.button_group(key="view.reference").set_value(section).run())
-        assert shown(app) == expected(section)
 
 
 @pytest.mark.parametrize("garbage", ["", "weights", "../kmm/weights", "<b>"])

@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 # The experiment and what else we write as HTML. The prose is Streamlit's Markdown and KaTeX.
-OURS = "[class^=lab-], .st-key-views, .st-key-presets, .st-key-toolbar, [class*=st-key-course]"
+OURS = "[class^=lab-], .st-key-presets"
 
 
 def serious_faults(page):

@@ -6,7 +6,6 @@ from unittest.mock import patch
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from lecture_core.teaching.links import encode
 from tests.support.browser import ROOT
 
 
@@ -23,16 +22,17 @@ def follow(app, link):
     return healthy(app.run())
 
 
-def show(app, view, settings):
-    return follow(app, encode(view, settings))
-
-
 def healthy(app):
     assert not app.exception, app.exception[0].value
     assert not app.error, f"{app.error[0].value} ({app.query_params})"
     return app
 
 
+def parts(app, name):
+    """What the page hands to each mounted part of that name."""
+    sent = (json.loads(element.proto.json) for element in app.get("bidi_component"))
+    return [part for part in sent if part["part"] == name]
+
+
 def charts(app):
-    rows = [element for element in app.get("bidi_component") if element.proto.component_name == "lab_charts"]
-    return [chart for row in rows for chart in json.loads(row.proto.json)["frame"]["charts"]]
+    return [chart for part in parts(app, "charts") for chart in part["data"]["charts"]]

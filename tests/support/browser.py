@@ -67,14 +67,14 @@ def find_chromium(playwright):
     return next((path for path in candidates if path and Path(path).exists()), None)
 
 
-def launch(playwright):
+def launch(playwright, *more_flags):
     flags = [
         "--disable-gpu",
         "--disable-quic",
         "--disable-background-networking",
         "--disable-component-update",
     ]
-    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=flags)
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=[*flags, *more_flags])
 
 
 def wait_until_drawn(page, timeout=60_000):

@@ -1,6 +1,7 @@
 import pytest
 
-from lecture_core.ui.share import reach_warning
+from lecture_core.ui.share import MAX_LINK_BYTES, reach_warning
+from tests.support.routes import ask
 
 
 @pytest.mark.parametrize("host", ["localhost:8501", "127.0.0.1", "[::1]:8501", "0.0.0.0", "lab.localhost"])
@@ -15,3 +16,9 @@ def test_a_private_address_needs_the_same_network(host):
 
 def test_a_public_name_needs_no_warning():
     assert reach_warning("https://stats.example.edu/lab/kmm") is None
+
+
+@pytest.mark.parametrize("link", ["", "http://[", "x" * (MAX_LINK_BYTES + 1)])
+def test_what_is_no_link_gets_no_qr_code(link):
+    assert ask(f"/lab-share?link={link}").status == 400
+    assert ask("/lab-share?link=http://a.example/").json["image"].startswith("data:image/png")

@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+import sklearn.ensemble  # noqa: F401 (it loads OpenMP)
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from lecture_core.teaching.progress import track
 from lecture_core.ui import turns
@@ -36,3 +38,13 @@ def test_a_study_abandoned_while_waiting_leaves_the_queue():
         pass
     with taking_turns(abandon):  # it would raise if it had to wait
         pass
+
+
+def test_heavy_work_keeps_to_one_core_in_whichever_thread_it_runs():
+    def openmp_threads():
+        threadpool_limits(2, "openmp")  # as a new thread has on a machine with two cores
+        with taking_turns(ignore):
+            return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp"}
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(openmp_threads).result() == {1}

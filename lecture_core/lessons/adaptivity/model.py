@@ -18,6 +18,7 @@ from lecture_core.teaching.lesson import View
 from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import slider
+from lecture_core.teaching.studies import wins
 
 SIZES = (20, 50, 100, 200, 500, 1000)
 DRAWS = 100
@@ -119,11 +120,11 @@ def present(settings: Specification, result: Result) -> Display:
             "Part of the target lies where the source has no density, so there is no ratio to weight by."
         )
         return Display(charts, readouts, sentence, [warning])
-    wins = float(np.mean(result.errors[Role.TRUE_WEIGHTS] < plain))
-    readouts.append(Readout("Weights win", wins, "The share of draws that weights improve.", percent=True))
+    won = wins(result.errors[Role.TRUE_WEIGHTS], plain) / len(plain)
+    readouts.append(Readout("Weights win", won, "The share of draws that weights improve.", percent=True))
     if settings.scenario == "no_shift":
         return Display(charts, readouts, sentence + "With no shift, every weight is 1.")
-    return Display(charts, readouts, sentence + f"Here weights help in **{wins:.0%}** of the draws.")
+    return Display(charts, readouts, sentence + f"Here weights help in **{won:.0%}** of the draws.")
 
 
 def script(settings: Specification) -> str:
@@ -154,7 +155,7 @@ def script(settings: Specification) -> str:
         """,
         """
         weighted = study("True weights", scenario.ratio(batch.x_source), "target")
-        print(f"Weights win: {np.mean(weighted < plain):.4g}")
+        print(f"Weights win: {np.mean(weighted < plain - 1e-9):.4g}")
         """
         if weighted
         else "",

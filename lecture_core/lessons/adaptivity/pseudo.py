@@ -18,6 +18,7 @@ from lecture_core.teaching.lesson import View
 from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops, toggle
+from lecture_core.teaching.studies import wins
 
 DRAWS = 100
 RULES = {
@@ -126,7 +127,8 @@ def present(settings: PseudoLabels, result: Result) -> Display:
         )
         for rule, (name, how) in RULES.items()
     ]
-    for label, share in (("Draws won", np.mean(pseudo < plain)), ("Draws lost", np.mean(pseudo > plain))):
+    won, lost = wins(pseudo, plain), wins(plain, pseudo)
+    for label, share in (("Draws won", won / len(plain)), ("Draws lost", lost / len(plain))):
         help = "By pseudo-labels against hold-out. In the other draws both pick the same fit."
         readouts.append(Readout(label, float(share), help, percent=True))
     sentence = (
@@ -163,7 +165,8 @@ def script(settings: PseudoLabels) -> str:
         plain, pseudo, weighted, best = np.transpose([errors_of_the_picks(sample) for sample in batch])
         print(f"Hold-out {{plain.mean():.4g}}, pseudo-labels {{pseudo.mean():.4g}}")
         print(f"Weighted hold-out {{weighted.mean():.4g}}, best candidate {{best.mean():.4g}}")
-        print(f"Draws won {{np.mean(pseudo < plain):.4g}}, lost {{np.mean(pseudo > plain):.4g}}")
+        print(f"Draws won: {{np.mean(pseudo < plain - 1e-9):.4g}}")
+        print(f"Draws lost: {{np.mean(pseudo > plain + 1e-9):.4g}}")
         """
     )
 

@@ -13,12 +13,12 @@ from lecture_core.checks import Array
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ModelSettings, SampleSettings, ScenarioSettings
+from lecture_core.teaching.studies import TIE, wins
 from lecture_core.weights import effective_sample_size, ratio_error
 
 NO_WEIGHTS, TRUE_WEIGHTS = "No weights", "True weights"
 _SEED_STRIDE = 1000  # *New sample* adds 1 to the seed, and should change every draw
 _QUICK_SECONDS, _LONG_SECONDS = 2.0, 40.0
-_ROUNDING = 1e-9  # two estimators that both return equal weights have tied
 
 
 class Fit(NamedTuple):
@@ -63,11 +63,11 @@ class Entry:
 
     def beats(self, other: "Entry", measure: str) -> int:
         """The number of draws with the lower score."""
-        return int(np.sum(np.asarray(self.values(measure)) < np.asarray(other.values(measure)) - _ROUNDING))
+        return wins(np.asarray(self.values(measure)), np.asarray(other.values(measure)))
 
     def is_below(self, other: "Entry", measure: str) -> bool:
         own, others = self.mean(measure), other.mean(measure)
-        return own is not None and others is not None and own < others - _ROUNDING
+        return own is not None and others is not None and own < others - TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +91,9 @@ class Contest:
         return [self.unweighted, *self.estimators, *[self.truly_weighted] * self.has_truth]
 
     def ranking(self, measure: str) -> list[Entry]:
-        """The estimators that have this measure, the lowest mean first."""
+        """The estimators that have this measure, the lowest mean first. Those that tie keep their order."""
         scored = [entry for entry in self.estimators if entry.mean(measure) is not None]
-        return sorted(scored, key=lambda entry: entry.mean(measure) or 0.0)
+        return sorted(scored, key=lambda entry: round((entry.mean(measure) or 0.0) / TIE))
 
 
 def model_settings(settings: ScenarioSettings, **changes: Any) -> ModelSettings:

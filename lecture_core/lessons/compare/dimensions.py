@@ -29,4 +29,14 @@ class Dimensions(trend.Trend):
 
 
 _SHOWN = ("dimension", "methods", "scenario", "long_run")
-VIEW = View("dimensions", "Against d", Dimensions, _SHOWN, trend.run, trend.present, trend.script, slow=True, picks=("dimension", "measure"))
+VIEW = View(
+    "dimensions",
+    "Against d",
+    Dimensions,
+    _SHOWN,
+    trend.run,
+    trend.present,
+    trend.script,
+    slow=True,
+    picks=("dimension", "measure"),
+)

@@ -38,10 +38,11 @@ def _sentence(contest: Contest) -> str:
         return f"{report.over_draws(contest).capitalize()}, {report.verdict(contest)}"
     first, second = ranking[:2]
     wins = first.beats(second, "error")
+    ties = contest.draws - wins - second.beats(first, "error")
     return (
         f"Of the estimators, **{first.name}** has the lowest mean error, {report.text(first, 'error')} "
         f"(no weights: {report.text(contest.unweighted, 'error')}). It beat the runner-up, {second.name}, "
-        f"in **{wins} of {contest.draws}** draws."
+        f"in **{wins} of {contest.draws}** draws{f', and tied in {ties}' * (ties > 0)}."
     )
 
 

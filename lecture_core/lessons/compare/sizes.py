@@ -29,4 +29,14 @@ class Sizes(trend.Trend):
 
 
 _SHOWN = ("size", "methods", "scenario", "long_run")
-VIEW = View("sizes", "Against n", Sizes, _SHOWN, trend.run, trend.present, trend.script, slow=True, picks=("size", "measure"))
+VIEW = View(
+    "sizes",
+    "Against n",
+    Sizes,
+    _SHOWN,
+    trend.run,
+    trend.present,
+    trend.script,
+    slow=True,
+    picks=("size", "measure"),
+)

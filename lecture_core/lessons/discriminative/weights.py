@@ -57,6 +57,10 @@ def _arguments(settings: Weights) -> dict[str, Any]:
     return arguments | kernel | {"cross_fit": settings.cross_fit or None}
 
 
+def _has_curve(settings: Weights) -> bool:
+    return not settings.cross_fit
+
+
 def _resolved(settings: Weights) -> tuple[Method[Weights], Weights]:
     """The automatic classifier is chosen once for each sample, so that it stays put under the slider."""
     if settings.features == "auto":
@@ -71,7 +75,7 @@ def _resolved(settings: Weights) -> tuple[Method[Weights], Weights]:
         _arguments,
         tunable=("penalty", "bandwidth") if settings.features == "kernel" else ("penalty",),
         after_tuning=("cross_fit",),
-        has_curve=lambda settings: not settings.cross_fit,
+        has_curve=_has_curve,
     )
     return method, settings
 

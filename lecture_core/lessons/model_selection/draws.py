@@ -10,6 +10,7 @@ from sklearn.model_selection import KFold
 from lecture_core.charts import Chart, Role
 from lecture_core.checks import Array
 from lecture_core.scenarios import Batch, Scenario
+from lecture_core.teaching.studies import wins
 
 DRAWS = 60
 
@@ -66,12 +67,12 @@ def add_median(chart: Chart, x: Sequence[float], values: Array, role: Role, name
 
 def contest(name: str, excess: Array, rival: str, rival_excess: Array) -> str:
     """Who picked the better model on how many draws, judged by a sign test at the 5% level."""
-    wins, losses = int((excess < rival_excess).sum()), int((excess > rival_excess).sum())
-    if wins + losses == 0:
+    won, lost = wins(excess, rival_excess), wins(rival_excess, excess)
+    if won + lost == 0:
         return f"{name} and {rival} picked equally good models on **all {len(excess)}** draws."
-    clear = binomtest(wins, wins + losses).pvalue < 0.05
-    verdict = "too close to call" if not clear else "a clear win" if wins > losses else "a clear loss"
+    clear = binomtest(won, won + lost).pvalue < 0.05
+    verdict = "too close to call" if not clear else "a clear win" if won > lost else "a clear loss"
     return (
         f"Of {len(excess)} draws, {name[0].lower()}{name[1:]} picked a better model than {rival} on "
-        f"**{wins}** and a worse one on **{losses}**: **{verdict}**."
+        f"**{won}** and a worse one on **{lost}**: **{verdict}**."
     )

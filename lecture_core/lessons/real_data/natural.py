@@ -15,6 +15,7 @@ from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
+from lecture_core.teaching.studies import wins
 from lecture_core.weights import effective_sample_size, flatten, normalise
 
 POWERS = np.linspace(0, 1, 21)
@@ -76,7 +77,7 @@ class Study(NamedTuple):
 
     def wins(self, power: float) -> int:
         errors = np.array([p.errors(weights, np.array([0, power])) for p, weights in self.resamples])
-        return int(np.sum(errors[:, 1] < errors[:, 0] - 1e-9))
+        return wins(errors[:, 1], errors[:, 0])
 
 
 def _columns(split: str, inputs: str) -> list[str]:
@@ -208,7 +209,7 @@ def script(settings: Natural) -> str:
         print(f"Fit on target: {{error(x_target, y_target):.4g}}")
         print(f"Effective size: {{weights.effective_sample_size(weigh(x)):.4g}}")
         resamples = np.random.default_rng({settings.seed}).integers(len(y), size=({RESAMPLES}, len(y)))
-        print("Wins:", sum(error(x[i], y[i], weigh(x[i])) < error(x[i], y[i]) for i in resamples))
+        print("Wins:", sum(error(x[i], y[i], weigh(x[i])) < error(x[i], y[i]) - 1e-9 for i in resamples))
         """
     )
 

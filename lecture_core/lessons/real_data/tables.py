@@ -145,4 +145,6 @@ def script(settings: Tables) -> str:
 
 
 _SHOWN = ("penalty", "table", "learner", "long_run")
-VIEW = View("tables", "Five tables", Tables, _SHOWN, run, present, script, slow=True, picks=("penalty", "table"))
+VIEW = View(
+    "tables", "Five tables", Tables, _SHOWN, run, present, script, slow=True, picks=("penalty", "table")
+)

@@ -25,7 +25,7 @@ from lecture_core.teaching.lesson import View
 from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
-from lecture_core.teaching.studies import nearest_on, place_on
+from lecture_core.teaching.studies import nearest_on, place_on, wins
 
 PENALTIES = (1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 _DRAWS = 20
@@ -95,7 +95,7 @@ def present(settings: Toy, study: Study) -> Display:
     help = "The mean squared distance from the true curve on the target, averaged over draws."
     readouts = [Readout(key.name, float(values.mean()), help, key.role) for key, values in excess.items()]
     # Counts, because one wild KMM fit can widen the interval for a mean until it says nothing.
-    true_wins, kmm_wins = ((excess[key] < excess[NONE]).sum() for key in (TRUE, EXACT_KMM))
+    true_wins, kmm_wins = (wins(excess[key], excess[NONE]) for key in (TRUE, EXACT_KMM))
     plain_best, true_best = (number(study.excess[key].mean(axis=0).min(), 2) for key in (NONE, TRUE))
     sentence = (
         f"True weights help on **{true_wins}** of {_DRAWS} draws, and KMM on **{kmm_wins}**. "

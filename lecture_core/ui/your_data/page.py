@@ -16,12 +16,12 @@ from lecture_core.teaching.lesson import lesson_file
 from lecture_core.ui.assets import styles
 from lecture_core.ui.navigation import previous_and_next
 from lecture_core.ui.parts import show_heading
-from lecture_core.ui.your_data.progress import progress_bar
 from lecture_core.ui.turns import taking_turns
 from lecture_core.ui.your_data import report
 from lecture_core.ui.your_data.desk import Desk, desk, forget
 from lecture_core.ui.your_data.panel import ROLES, ask_for_choices, ask_for_data
 from lecture_core.ui.your_data.privacy import log_failure
+from lecture_core.ui.your_data.progress import progress_bar
 from lecture_core.ui.your_data.text import show_problem
 
 _PRIVACY = (

@@ -1,7 +1,7 @@
 // A row of charts. It paints the newest ones once for each frame of the screen.
 
 import { Figure } from "./figure.js";
-import { base, element, host, on } from "./page.js";
+import { assign, base, element, host, on } from "./page.js";
 import { readTheme } from "./theme.js";
 
 const REST_MS = 200; // after this long without a new frame, Plotly takes over from the sketches
@@ -41,7 +41,7 @@ export class ChartRow {
 
   show(charts, isMoving = false) {
     Object.assign(this, { charts, isMoving, isDue: true });
-    this.row.dataset.behind = "";
+    this.row.toggleAttribute("data-behind", true);
     clearTimeout(this.later);
     this.painting ??= this.keepPainting().finally(() => (this.painting = null));
   }
@@ -88,9 +88,7 @@ export class ChartRow {
     const count = this.figures.length;
     this.front = wanted % count || 0;
     this.figures.forEach((figure, k) => figure.element.classList.toggle("lab-front", k === this.front));
-    const text = `Chart ${this.front + 1} of ${count} ›`;
-    if (this.turner.textContent !== text) this.turner.textContent = text;
-    this.turner.hidden = count < 2;
+    assign(this.turner, { textContent: `Chart ${this.front + 1} of ${count} ›`, hidden: count < 2 });
   }
 }
 

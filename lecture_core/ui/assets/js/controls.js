@@ -1,6 +1,7 @@
 // Joins each kind of input to the link: `read` gives its value in the link's spelling, and `write` shows one.
 
 import { change, flush, state } from "./link.js";
+import { setHtml } from "./page.js";
 
 const KEY_RUN_MS = 1000; // key presses closer than this are one gesture
 
@@ -16,8 +17,7 @@ const field = {
   write(control, value, declared, { offered }) {
     const input = control.querySelector("select, input");
     for (const option of input.options ?? []) option.hidden = offered && !offered.includes(option.value);
-    // A number that is being typed is left alone.
-    if (input.shown !== value) input.value = input.shown = offered?.includes(value) === false ? offered[0] : value;
+    input.value = offered?.includes(value) === false ? offered[0] : value;
   },
 };
 
@@ -51,11 +51,11 @@ const KINDS = {
       // A link or the tuning may name a value between two stops. The text is exact, and the thumb nearest.
       control.place = nearest(stops, isAutomatic ? tuned?.value : value);
       control.released = tuned ? String(Number(tuned.value.toPrecision(2))) : stops[control.place];
-      const text = isAutomatic ? (tuned?.text ?? "") : value.replace(/^-/, "−");
+      const text = isAutomatic ? (tuned?.text ?? "") : String(Number(value) || 0).replace(/^-/, "−");
       range.value = Number(range.min) + control.place * range.step;
       range.ariaValueText = isAutomatic ? `Automatic ${text}` : value;
       range.style.setProperty("--share", control.place / (stops.length - 1));
-      control.querySelector(".lab-value").textContent = text;
+      setHtml(control.querySelector(".lab-value"), text);
       control.classList.toggle("lab-tuned", isAutomatic);
       if (box) box.checked = isAutomatic;
     },
@@ -79,7 +79,7 @@ export class Controls {
   bind(name, control, onReach) {
     const declared = this.view.controls[name];
     const send = (input, gesture) => {
-      input.shown = null;
+      control.shown = null;
       this.inHand = gesture && name;
       change(name, KINDS[declared.kind].read(input, control, declared), gesture);
     };
@@ -108,6 +108,9 @@ export class Controls {
 
   // Which controls apply is the server's word. Their values are the link's, which may be newer.
   arrange({ link }, { greys, locked }) {
+    const arrangement = [...Object.keys(link), Boolean(locked)].sort().join();
+    if (arrangement === this.arrangement) return;
+    this.arrangement = arrangement;
     for (const [name, { slot, control }] of this.slots) {
       slot.hidden = !(name in link || greys);
       // Out of the page, so that the first slider in it is always the lead.
@@ -123,7 +126,9 @@ export class Controls {
       const declared = this.view.controls[name];
       const value = state.link[name] ?? declared.default;
       const told = { tuned: frame?.tuned?.[name], offered: frame?.offered?.[name] };
-      KINDS[declared.kind].write(control, value, declared, told);
+      const shown = JSON.stringify([value, told]);
+      if (shown !== control.shown) KINDS[declared.kind].write(control, value, declared, told);
+      control.shown = shown;
     }
   }
 

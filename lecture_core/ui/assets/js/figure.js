@@ -1,7 +1,7 @@
 // One chart. Plotly draws it at rest. While a slider moves, its curves are sketched over Plotly's axes.
 
 import { drawLegend } from "./legend.js";
-import { element } from "./page.js";
+import { assign, element } from "./page.js";
 import { blank, canSketch, sketch } from "./sketch.js";
 import { themed } from "./theme.js";
 
@@ -29,7 +29,7 @@ export class Figure {
     }
     const signature = JSON.stringify([theme, ...this.hidden]) + chart.figure;
     const isNew = signature !== this.signature;
-    this.element.ariaLabel = `${chart.title}. ${chart.alt}`;
+    assign(this.element, { ariaLabel: `${chart.title}. ${chart.alt}` });
     if (!isNew && (moving || (!this.isSketched && this.fits()))) return false;
     this.signature = signature;
     const figure = themed(chart, theme);

@@ -1,7 +1,7 @@
 // The heading's buttons, and the bar of views.
 
 import { address, flush, setProjector, state } from "./link.js";
-import { base, copyText, element, on, onActions, openDialog } from "./page.js";
+import { assign, base, copyText, element, on, onActions, openDialog } from "./page.js";
 
 const modes = document.documentElement.classList;
 let hadFocus = false;
@@ -23,16 +23,14 @@ async function share(root) {
 }
 
 export function mount(root, data, signal) {
-  const label = (action, text) => {
-    const button = root.querySelector(`[data-action=${action}]`);
-    if (button && button.textContent !== text) button.textContent = text;
-  };
+  const label = (action, textContent) => assign(root.querySelector(`[data-action=${action}]`) ?? {}, { textContent });
   const place = root.querySelector("h1").appendChild(element("small"));
   const update = () => {
     label("text", modes.contains("lab-wide") ? "Show text" : "Hide text");
     label("projector", state.projector ? "Exit" : "Projector");
-    const names = state.projector && state.view ? [state.view.title, state.view.presets[state.frame?.preset?.id]?.label] : [];
-    place.textContent = names.filter(Boolean).map((name) => ` · ${name}`).join("");
+    const { view, frame } = state;
+    const names = state.projector && view ? [view.title, view.presets[frame?.preset?.id]?.label] : [];
+    assign(place, { textContent: names.filter(Boolean).map((name) => ` · ${name}`).join("") });
   };
   const text = () => update(modes.toggle("lab-wide"));
   onActions(root, { text, share: () => share(root), projector: () => setProjector(!state.projector) }, signal);

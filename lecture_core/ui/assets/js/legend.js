@@ -1,6 +1,6 @@
 // A chart's legend, as buttons that hide and show their curves. Plotly's own is too wide beside the text.
 
-import { element } from "./page.js";
+import { assign, element } from "./page.js";
 import { blank, sketch } from "./sketch.js";
 
 const [WIDTH, HEIGHT] = [24, 12];
@@ -10,7 +10,8 @@ const first = (value) => (Array.isArray(value) ? value[0] : value);
 function swatch({ type, mode = "lines", line, marker, fill, fillcolor }) {
   if (fill || type === "bar") {
     const box = { x: [5, WIDTH - 5, WIDTH - 5, 5, 5], y: [1, 1, HEIGHT - 1, HEIGHT - 1, 1] };
-    return [{ ...box, mode: "lines", line: { ...line, dash: "solid" }, fill: true, fillcolor: fillcolor ?? first(marker.color) }];
+    const look = { line: { ...line, dash: "solid" }, fill: true, fillcolor: fillcolor ?? first(marker.color) };
+    return [{ ...box, ...look, mode: "lines" }];
   }
   const dot = marker && { ...marker, size: 8, symbol: first(marker.symbol) };
   return [
@@ -26,7 +27,7 @@ export function drawLegend(legend, traces, hidden, onToggle) {
     legend.signature = signature;
     legend.replaceChildren(...entries.map(([name, marks]) => entry(name, marks, onToggle)));
   }
-  for (const button of legend.children) button.ariaPressed = !hidden.has(button.textContent);
+  for (const button of legend.children) assign(button, { ariaPressed: !hidden.has(button.textContent) });
 }
 
 function entry(name, marks, onToggle) {

@@ -160,5 +160,5 @@ addEventListener("click", (event) => {
   if (!link?.href.startsWith(base.href) || event.defaultPrevented || modified) return;
   event.preventDefault();
   open(link.href);
-  if (!("stay" in link.dataset)) scrollToTop();
+  scrollToTop();
 });

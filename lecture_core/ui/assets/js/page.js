@@ -17,9 +17,26 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-// Only for HTML that Python wrote, with all text in it escaped.
+// Only for HTML that Python wrote, with all text in it escaped. A drag mostly changes the numbers alone,
+// and changing text in place spares the browser working out the styles again.
 export function setHtml(target, html) {
-  if (target.shownHtml !== html) target.innerHTML = target.shownHtml = html;
+  if (target.shownHtml === html) return;
+  target.shownHtml = html;
+  patch(target, element("template", { innerHTML: html }).content);
+}
+
+function patch(shown, wanted) {
+  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
+  const isLike = (old, k) => (old.data ? news[k].data : old.cloneNode().isEqualNode(news[k].cloneNode()));
+  if (olds.length !== news.length || !olds.every(isLike)) return shown.replaceChildren(...news);
+  olds.forEach((old, k) => (old.data ? assign(old, { data: news[k].data }) : patch(old, news[k])));
+}
+
+// Like Object.assign, but it leaves equal values alone: to the browser, any write is a change.
+export function assign(target, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (String(target[name]) !== String(value)) target[name] = value;
+  }
 }
 
 // `actions` holds a function for each data-action of the buttons inside `root`.

@@ -31,6 +31,5 @@ export function mountPart(parent, sent) {
     parent.mounted.life.signal.addEventListener("abort", () => root.remove());
     PARTS[sent.part](root, sent.data, parent.mounted.life.signal);
   }
-  const { life } = parent.mounted;
-  return () => life.abort();
+  return () => parent.mounted.life.abort();
 }

@@ -30,12 +30,13 @@ function askTheRoom(root, questions) {
 }
 
 export function mountProjector(root, { address, steps, questions }, signal) {
-  const inView = (step) => new URL(step, base).pathname === base.pathname + address && linkOf(step).view === state.view.id;
+  const isThisLesson = (url) => new URL(url, base).pathname === base.pathname + address;
+  const inView = (step) => isThisLesson(step) && linkOf(step).view === state.view.id;
   const shows = (link) => (step) => inView(step) && keyOf(linkOf(step)) === keyOf(link);
 
   // After a slider has moved, the clicker counts from the preset that was last on show in this view.
   function step(direction) {
-    if (location.pathname !== base.pathname + address) return; // the next lesson is on its way
+    if (!isThisLesson(location.href)) return; // the next lesson is on its way
     const first = steps.findIndex(inView);
     const before = shows(state.view.opening)(steps[first]) ? first : first - direction / 2 - 0.5;
     const last = steps.indexOf(state.memory.step);
@@ -46,7 +47,7 @@ export function mountProjector(root, { address, steps, questions }, signal) {
   on("frame", ({ link }) => {
     // A view opens before its presets, even if one of them is the same picture.
     const shown = keyOf(link) !== keyOf(state.view.opening) && steps.find(shows(link));
-    if (shown && !state.gesture) remember({ step: shown });
+    if (shown && link === state.link && !state.gesture) remember({ step: shown });
   }, signal);
 
   const apply = () => {

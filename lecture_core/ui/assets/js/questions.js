@@ -2,26 +2,33 @@
 
 import { open } from "./link.js";
 import { element, emit, on } from "./page.js";
+import { holdInPlace } from "./streamlit.js";
 
 const given = new Map(); // for each question of this visit, the place of the answer
 
 function questionBox({ id, prompt, href, answers }) {
   const feedback = element("p", { className: "lab-remark", role: "status" });
   const buttons = answers.map(({ text }) => element("button", { type: "button", innerHTML: text }));
+  const run = (event) => {
+    event?.preventDefault();
+    feedback.scrollIntoView({ block: "nearest" });
+    holdInPlace(feedback);
+    open(href);
+  };
   const showAnswer = () => {
     const answer = answers[given.get(id)];
     buttons.forEach((button, place) => (button.ariaPressed = place === given.get(id)));
     if (!answer) return;
     feedback.className = `lab-remark lab-${answer.correct ? "right" : "note"}`;
     feedback.innerHTML = `<strong>${answer.correct ? "Right." : "Not quite."}</strong> ${answer.feedback} `;
-    feedback.appendChild(element("a", { href }, "See it in the experiment")).dataset.stay = "";
+    feedback.append(element("a", { href, onclick: run }, "See it in the experiment"));
   };
   for (const [place, button] of buttons.entries()) {
     button.onclick = () => {
       given.set(id, place);
       showAnswer();
       emit("answer");
-      open(href);
+      run();
     };
   }
   showAnswer();

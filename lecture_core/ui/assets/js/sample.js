@@ -1,7 +1,7 @@
 // Says when the visitor's sample was carried over or set aside, and offers the way back.
 
 import { change, ownSample, show, state } from "./link.js";
-import { pick, setHtml } from "./page.js";
+import { assign, pick, setHtml } from "./page.js";
 
 const button = (action, label) => `<button type="button" data-action="${action}">${label}</button>`;
 
@@ -16,7 +16,7 @@ export function showSampleNote(note, frame) {
     html = `This picture has its own sample. Yours is kept. ${button("own-sample", "Go back to mine")}`;
   }
   setHtml(note, html);
-  note.hidden = !html;
+  assign(note, { hidden: !html });
 }
 
 export const followingSeed = (input, seed = input.value) => String((Number(seed) + 1) % (Number(input.max) + 1));

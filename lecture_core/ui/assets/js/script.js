@@ -5,7 +5,8 @@ import { copyText, element, on, onActions } from "./page.js";
 
 const REST_MS = 200;
 const KINDS = ["comment", "string", "keyword", "number"];
-const TOKEN = /(#.*)|("[^"\n]*"|'[^'\n]*')|\b(import|from|as|def|return|for|in|if|else|try|except|lambda|with|and|or|not|None|True|False)\b|\b(\d[\d.]*(?:e-?\d+)?)/;
+const KEYWORDS = "import|from|as|def|return|for|in|if|else|try|except|lambda|with|and|or|not|None|True|False";
+const TOKEN = new RegExp(String.raw`(#.*)|("[^"\n]*"|'[^'\n]*')|\b(${KEYWORDS})\b|\b(\d[\d.]*(?:e-?\d+)?)`);
 
 function coloured(source) {
   // Splitting gives plain text, and then one place for each kind of token.

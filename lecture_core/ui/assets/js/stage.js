@@ -4,7 +4,7 @@ import { ChartRow } from "./charts.js";
 import { Controls } from "./controls.js";
 import { Follower } from "./follower.js";
 import { attach, frameOfView, show, state } from "./link.js";
-import { on, onActions, setHtml } from "./page.js";
+import { assign, on, onActions, setHtml } from "./page.js";
 import { Play } from "./play.js";
 import { mountProjector } from "./projector.js";
 import { sampleActions, showSampleNote } from "./sample.js";
@@ -62,7 +62,7 @@ export class Stage {
     this.play.standBy(this.controls.lead);
     this.showLink();
     for (const button of this.find("panel").querySelectorAll("[data-preset]")) {
-      button.ariaPressed = button.dataset.preset === part.preset?.id;
+      assign(button, { ariaPressed: button.dataset.preset === part.preset?.id });
     }
     setHtml(this.find("preset-note"), part.preset?.note ?? "");
     setHtml(this.find("link-notes"), part.notes);
@@ -76,27 +76,26 @@ export class Stage {
   }
 
   showFrame(frame) {
-    this.find("status").hidden = true;
+    assign(this.find("status"), { hidden: true });
     this.showSettings(frame);
     this.showPicture(frame);
-    this.fetchAhead();
   }
 
   showStatus({ kind, part }) {
     const status = Object.assign(this.find("status"), { hidden: false });
     const text = STATUS[kind] ?? `${part.progress[1]}…`;
     status.dataset.kind = kind;
-    if (status.firstElementChild.textContent !== text) status.firstElementChild.textContent = text;
+    assign(status.firstElementChild, { textContent: text });
     if (!part) return this.showLink();
     status.querySelector("progress").value = part.progress[0];
     this.showSettings(part);
     if (!frameOfView()) this.showPicture(NOTHING);
   }
 
-  // A screen reader hears the sentence once the slider rests, and not at each step.
   rest() {
-    const [spoken, text] = [this.find("spoken"), this.find("sentence")?.textContent ?? ""];
-    if (spoken.textContent !== text) spoken.textContent = text;
+    // A screen reader hears the sentence now, and not at each step.
+    assign(this.find("spoken"), { textContent: this.find("sentence")?.textContent ?? "" });
+    if (state.view && !this.follower.isBehind) this.fetchAhead();
   }
 }
 

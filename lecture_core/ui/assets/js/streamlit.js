@@ -4,11 +4,23 @@ import { element, emit, host } from "./page.js";
 
 const LOST = "The connection to the server is lost. The page will carry on by itself when it is back.";
 const PATIENCE_MS = 1000;
+const HOLD_MS = 3000;
 
 // Streamlit runs the page that the address names. Our own listener knows this event by its mark.
 export const showTextForAddress = () => dispatchEvent(Object.assign(new PopStateEvent("popstate"), { ours: true }));
 
 export const scrollToTop = () => document.querySelector(host.selectors.scroller).scrollTo(0, 0);
+
+// Another view's text is about to replace the one above `kept`. Hold it still until the reader moves on.
+export function holdInPlace(kept) {
+  const scroller = document.querySelector(host.selectors.scroller);
+  const { top } = kept.getBoundingClientRect();
+  const sizes = new ResizeObserver(() => scroller.scrollBy(0, kept.getBoundingClientRect().top - top));
+  const release = () => sizes.disconnect();
+  sizes.observe(kept.closest(".st-key-reading"));
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release, { once: true });
+  setTimeout(release, HOLD_MS);
+}
 
 export function watchStreamlit({ selectors }) {
   const app = document.querySelector(selectors.app);

@@ -1,0 +1,80 @@
+// Drives the stage from inside the page, where a step costs far less than through Playwright.
+window.driver = (() => {
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const text = (selector) => document.querySelector(selector).textContent;
+  const realTimeout = window.setTimeout;
+  let held = [];
+
+  async function drawn() {
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector("[data-behind]"));
+  }
+
+  // The shape, place and words of all that Plotly has drawn.
+  const marks = () =>
+    all(".lab-plot").map((plot) =>
+      all(".main-svg :is(.cartesianlayer, .shapelayer, .infolayer) :is(path, text, image)", plot)
+        .filter((mark) => mark.getBoundingClientRect().width + mark.getBoundingClientRect().height > 0)
+        .map((mark) => {
+          const { x, y, width, height } = mark.getBoundingClientRect();
+          const origin = plot.getBoundingClientRect();
+          const place = [x - origin.x, y - origin.y, width, height].map(Math.round);
+          return [place, mark.textContent, mark.getAttribute("d"), mark.href?.baseVal, mark.style.stroke].join();
+        })
+        .sort(),
+    );
+
+  async function picture() {
+    const page = location.pathname.slice(1).replaceAll("-", "_") || "start";
+    const { summary } = await (await fetch(`lab-frames/${page}${location.search}`)).json();
+    const shown = all(".lab-main :is(input, select)");
+    return {
+      link: Object.fromEntries(new URLSearchParams(location.search)),
+      marks: marks(),
+      titles: all(".lab-picture :is(figcaption, .lab-legend)").map((part) => part.textContent),
+      summary: text(".lab-summary"),
+      served: new DOMParser().parseFromString(summary, "text/html").body.textContent,
+      remarks: text(".lab-remarks") + text(".lab-preset-note"),
+      controls: shown.map((input) => [input.name, input.value, input.checked, input.ariaValueText]),
+      lowestControl: Math.max(...shown.map((input) => input.getBoundingClientRect().bottom)),
+    };
+  }
+
+  // Streamlit is not told of the view: its text takes longer to set than all the rest.
+  async function movedAndFresh(view) {
+    const hush = (event) => event.stopImmediatePropagation();
+    addEventListener("popstate", hush, { capture: true, once: true });
+    document.querySelector(`.lab-views a[href="?view=${view}"]`)?.click();
+    removeEventListener("popstate", hush, { capture: true });
+    await drawn();
+    all("[data-preset]").at(-1).click();
+    await drawn();
+    const lead = document.querySelector("input[type=range]");
+    lead[lead.value === lead.min ? "stepUp" : "stepDown"]();
+    lead.dispatchEvent(new Event("input"));
+    await drawn();
+    const moved = await picture();
+
+    // A new stage, with new inputs and new plots, which knows only the address.
+    const parent = document.querySelector(".lab-stage").parentNode.parentNode;
+    const sent = JSON.parse(parent.mounted.signature);
+    const { mountPart } = await import(`/${sent.host.scripts}/parts.js`);
+    parent.mounted.signature = null;
+    mountPart(parent, sent);
+    await drawn();
+    return [moved, await picture()];
+  }
+
+  // Keeps the charts from coming to rest, by holding back that one timer.
+  function holdRest() {
+    window.setTimeout = (run, ms, ...more) => (ms === 200 ? -held.push(run) : realTimeout(run, ms, ...more));
+  }
+
+  function releaseRest() {
+    window.setTimeout = realTimeout;
+    held.forEach((run) => run());
+    held = [];
+  }
+
+  return { marks, movedAndFresh, holdRest, releaseRest };
+})();

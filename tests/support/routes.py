@@ -1,0 +1,57 @@
+"""Call the app's own routes in this process, with no server."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+from starlette.routing import Router
+
+from lecture_core.ui.server import routes
+
+
+@dataclass
+class Answer:
+    status: int = 0
+    body: bytes = b""
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def events(self):
+        return [json.loads(event.removeprefix(b"data: ")) for event in self.body.split(b"\n\n")[:-1]]
+
+
+class Call:
+    """A request under way. ``leave`` closes its connection."""
+
+    def __init__(self, url, method="GET", **headers):
+        path, _, query = url.partition("?")
+        self.answer, self._left = Answer(), asyncio.Event()
+        scope = {"type": "http", "method": method, "path": path, "query_string": query.encode()}
+        scope["headers"] = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+        self.task = asyncio.create_task(Router(routes())(scope, self._receive, self._send))
+
+    async def _receive(self):
+        await self._left.wait()
+        return {"type": "http.disconnect"}
+
+    async def _send(self, message):
+        self.answer.status = message.get("status", self.answer.status)
+        self.answer.body += message.get("body", b"")
+
+    def __await__(self):
+        yield from asyncio.wait_for(self.task, 60).__await__()
+        return self.answer
+
+    async def leave(self):
+        self._left.set()
+        await self
+
+
+def ask(url, method="GET", **headers):
+    async def call():
+        return await Call(url, method, **headers)
+
+    return asyncio.run(call())
