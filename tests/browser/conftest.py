@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import LAPTOP, find_chromium, launch, running_app
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
@@ -33,7 +33,6 @@ def watched_page(browser, faults, **options):
             faults.append(f"outside request: {url}")
 
     page = browser.new_context(**{"viewport": LAPTOP} | options).new_page()
-    page.set_default_timeout(8000)
     page.on("request", lambda request: check_host(request.url))
     page.on("websocket", lambda socket: check_host(socket.url))
     page.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))

@@ -17,9 +17,10 @@ window.driver = (() => {
         .filter((mark) => mark.getBoundingClientRect().width + mark.getBoundingClientRect().height > 0)
         .map((mark) => {
           const { x, y, width, height } = mark.getBoundingClientRect();
+          const ink = [mark.style.fill, parseFloat(mark.style.strokeWidth) ? mark.style.stroke : ""];
           const origin = plot.getBoundingClientRect();
           const place = [x - origin.x, y - origin.y, width, height].map(Math.round);
-          return [place, mark.textContent, mark.getAttribute("d"), mark.href?.baseVal, mark.style.stroke].join();
+          return [place, mark.textContent, mark.getAttribute("d"), mark.href?.baseVal, ink].join();
         })
         .sort(),
     );

@@ -1,4 +1,4 @@
-"""Behind proxies, in a frame on another site, and with the server or the network gone from under a student."""
+"""Behind proxies, in a frame on another site, and with the server or the network gone."""
 
 import os
 import re

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import button, lead_slider, move_to, wait_until_drawn
+from tests.support.browser import button, lead_slider, move_to, visit
 
 PHONE = {"width": 390, "height": 844}
 
@@ -32,8 +32,6 @@ def test_on_a_phone_one_chart_is_pinned_and_the_other_is_a_tap_away(page, addres
     for part in (first, lead_slider(page), page.locator(".lab-views [aria-current]")):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert len({round(tab.bounding_box()["y"]) for tab in page.locator(".lab-views a").all()}) == 1
-    legend, toolbar = (page.locator(part).first.bounding_box() for part in (".lab-legend", ".modebar"))
-    assert legend["y"] + legend["height"] <= toolbar["y"] + 1
 
     page.get_by_role("heading", name="References").scroll_into_view_if_needed()
     expect(first).to_be_in_viewport(ratio=0.99)
@@ -43,14 +41,12 @@ def test_on_a_phone_one_chart_is_pinned_and_the_other_is_a_tap_away(page, addres
     expect(first).to_be_hidden()
 
 
-def test_on_a_phone_nothing_covers_the_menus_close_button(page, address):
-    page.set_viewport_size(PHONE)
-    move_to(page, f"{address}/kmm?seed=0")
-    wait_until_drawn(page)
+def test_on_a_phone_nothing_covers_the_menus_close_button(new_page, address):
+    page = visit(new_page(viewport=PHONE, has_touch=True, is_mobile=True), f"{address}/kmm?seed=0")
+    legend, toolbar = (page.locator(part).first.bounding_box() for part in (".lab-legend", ".modebar"))
+    assert legend["y"] + legend["height"] <= toolbar["y"] + 1
+    page.locator("[data-testid=stExpandSidebarButton]").tap()
     close = page.locator("[data-testid=stSidebarCollapseButton] button")
-    if page.locator("[data-testid=stSidebar]").get_attribute("aria-expanded") == "false":
-        page.locator("[data-testid=stExpandSidebarButton]").click()
-    page.locator("[data-testid=stSidebarHeader]").hover()
-    close.click()  # Playwright refuses a click that something else would take
+    close.tap()  # Playwright refuses a tap that something else would take
     expect(close).not_to_be_in_viewport()
     assert "projector" not in page.url

@@ -17,10 +17,6 @@ export class Figure {
     this.redraw = redraw;
   }
 
-  get isSketched() {
-    return this.element.classList.contains("lab-sketched");
-  }
-
   // Resolves to whether it now shows something else.
   async draw(chart, theme, moving) {
     if (this.caption.textContent !== chart.title) {
@@ -30,7 +26,7 @@ export class Figure {
     const signature = JSON.stringify([theme, ...this.hidden]) + chart.figure;
     const isNew = signature !== this.signature;
     assign(this.element, { ariaLabel: `${chart.title}. ${chart.alt}` });
-    if (!isNew && (moving || (!this.isSketched && this.fits()))) return false;
+    if (!isNew && (moving || (this.isFinal && this.fits()))) return false;
     this.signature = signature;
     const figure = themed(chart, theme);
     drawLegend(this.legend, figure.data, this.hidden, (name) => this.toggle(name));
@@ -38,7 +34,9 @@ export class Figure {
     const axes = canSketch(figure) && JSON.stringify(figure.layout);
     const sketching = moving && axes && axes === this.axes;
     if (sketching) this.sketch(figure.data);
-    else await this.plotly(figure, axes);
+    else await this.plotly(figure, moving);
+    this.axes = axes;
+    this.isFinal = !moving;
     this.element.classList.toggle("lab-sketched", Boolean(sketching));
     return isNew;
   }
@@ -52,11 +50,13 @@ export class Figure {
     this.redraw();
   }
 
-  plotly({ data, layout }, axes) {
-    this.axes = axes;
+  plotly({ data, layout }, moving) {
     Object.assign(layout, { width: this.plot.clientWidth, height: this.plot.clientHeight });
-    // Given a config again, Plotly would take its button for a change and start from nothing.
-    if (this.plot.data) return Plotly.react(this.plot, data, layout);
+    // Plotly's margins remember earlier axes. So new ones are drawn from nothing, once there is time.
+    const scales = JSON.stringify([layout.xaxis, layout.yaxis]);
+    if (scales !== this.scales) this.scales = null;
+    if (this.scales || (moving && this.plot.data)) return Plotly.react(this.plot, data, layout);
+    this.scales = scales;
     const save = { name: "Save as image", icon: Plotly.Icons.camera, click: () => this.save() };
     const modeBarButtons = [[save, "zoom2d", "pan2d", "resetScale2d"]];
     return Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });

@@ -14,8 +14,9 @@ function swatch({ type, mode = "lines", line, marker, fill, fillcolor }) {
     return [{ ...box, ...look, mode: "lines" }];
   }
   const dot = marker && { ...marker, size: 8, symbol: first(marker.symbol) };
+  const stroke = line && { ...line, width: Math.min(line.width, 3) };
   return [
-    mode.includes("lines") && { mode: "lines", line, x: [0, WIDTH], y: [HEIGHT / 2, HEIGHT / 2] },
+    mode.includes("lines") && { mode: "lines", line: stroke, x: [0, WIDTH], y: [HEIGHT / 2, HEIGHT / 2] },
     mode.includes("markers") && { mode: "markers", marker: dot, x: [WIDTH / 2], y: [HEIGHT / 2] },
   ].filter(Boolean);
 }

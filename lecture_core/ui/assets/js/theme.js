@@ -25,6 +25,7 @@ export function themed(chart, { background, text, font, scale, dark }) {
   const swap = (all, rgb) => `rgba(${host.darkSwaps[rgb] ?? rgb},`;
   const { data, layout } = JSON.parse(dark ? chart.figure.replace(/rgba\((\d+,\d+,\d+),/g, swap) : chart.figure);
   if (scale !== 1) [...data, ...layout.shapes].forEach((mark) => thicken(mark, scale));
+  const byTouch = matchMedia("(pointer: coarse)").matches; // the toolbar then always shows, in the margin
   const axis = {
     gridcolor: "rgba(128,128,128,0.14)",
     linecolor: "rgba(128,128,128,0.6)",
@@ -40,12 +41,12 @@ export function themed(chart, { background, text, font, scale, dark }) {
       font: { family: font, color: text, size: 13 * scale },
       paper_bgcolor: background,
       plot_bgcolor: background,
-      margin: { l: 52 * scale, r: 12 * scale, t: 8 * scale, b: 42 * scale },
+      margin: { l: 52 * scale, r: (byTouch ? 32 : 12) * scale, t: 8 * scale, b: 42 * scale },
       showlegend: false, // see legend.js
       modebar: { orientation: "v", bgcolor: "rgba(0,0,0,0)", color: "#888", activecolor: text },
       hovermode: "closest",
       // On a touch screen a swipe should scroll the page. The zoom button is still there.
-      dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+      dragmode: byTouch ? false : "zoom",
       ...layout,
       xaxis: { ...axis, ...layout.xaxis },
       yaxis: { ...axis, ...layout.yaxis },
