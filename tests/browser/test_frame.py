@@ -204,7 +204,8 @@ def test_an_answer_gets_its_own_feedback_loads_its_picture_and_is_marked(page, a
         wait_until_drawn(page)
         expect(box.get_by_role("status")).to_be_in_viewport()
         expect(page.locator(".lab-plot").first).to_be_in_viewport(ratio=0.99)
-    nudge(page)
+    with repainting(page):
+        button(page, "New sample").click()
     with repainting(page):
         box.get_by_role("link", name="See it in the experiment").click()
     assert page.url.endswith(urlencode(encode(question.preset.view, question.preset.settings)))

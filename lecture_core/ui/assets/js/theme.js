@@ -41,7 +41,7 @@ export function themed(chart, { background, text, font, scale, dark }) {
       font: { family: font, color: text, size: 13 * scale },
       paper_bgcolor: background,
       plot_bgcolor: background,
-      margin: { l: 52 * scale, r: (byTouch ? 32 : 12) * scale, t: 8 * scale, b: 42 * scale },
+      margin: { l: 52 * scale, r: (byTouch ? 32 : 12) * scale, t: 12 * scale, b: 42 * scale },
       showlegend: false, // see legend.js
       modebar: { orientation: "v", bgcolor: "rgba(0,0,0,0)", color: "#888", activecolor: text },
       hovermode: "closest",
