@@ -48,7 +48,7 @@ def test_two_rounds(new_page, address):
     expect(page.get_by_text("Mean score after 2 rounds")).to_be_visible()
     *scores, mean = (int(cell) for cell in page.locator(".lab-table td:nth-child(4)").all_inner_texts())
     assert abs(mean - sum(scores) / 2) <= 0.5
-    button(page, "Next round").click()
+    button(page, "Next round").dblclick()
     expect(title).to_have_text("Data and fit")
     expect(page.locator(".lab-debrief")).to_be_empty()
     assert (link_of(page)["seed"], link_of(page)["estimator"]) == ("3", "none")

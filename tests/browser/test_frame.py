@@ -96,6 +96,7 @@ def test_back_retraces_presets_drags_runs_of_keys_and_views(page, address):
             act()
     with repainting(page):
         next_page(page)
+    page.locator(".lab-views [aria-current]").click()  # no step, since nothing changes
     page.go_back()
     expect(page.locator(".lab-views [aria-current]")).to_have_text("Means meet")
     wait_until_drawn(page)

@@ -99,6 +99,16 @@ def test_whatever_is_done_during_play_stands(page, address, interruption):
     expect_picture_of_link(page, "start")
 
 
+def test_sharing_stops_play_so_that_the_link_is_the_pictures(page, address):
+    move_to(page, f"{address}/?power=0")
+    button(page, "Play").click()
+    button(page, "Share").click()
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    wait_until_drawn(page)
+    expect(page.locator("dialog > code")).to_have_text(page.evaluate("location.href"))
+    page.keyboard.press("Escape")
+
+
 def test_a_study_ends_on_the_final_value_of_a_drag(page, address):
     move_to(page, f"{address}/compare?view=draws&seed=11")
     drag = grab(page, lead_slider(page))
@@ -121,7 +131,7 @@ def test_a_long_study_shows_progress_stops_cleanly_and_outlasts_the_slider_that_
     assert (link_of(page), chart_data(page)) == (short, picture)
     expect(long_run).to_have_attribute("aria-pressed", "false")
 
-    long_run.click()
+    long_run.dblclick()
     wait_until_drawn(page)
     with repainting(page):
         lead_slider(page).press("ArrowRight")

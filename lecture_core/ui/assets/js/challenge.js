@@ -3,7 +3,7 @@
 import { ChartRow } from "./charts.js";
 import { commitRound } from "./frames.js";
 import { attach, replace, show, state } from "./link.js";
-import { element, on, onActions } from "./page.js";
+import { element, on, onActions, singleClick } from "./page.js";
 import { followingSeed } from "./sample.js";
 import { Stage } from "./stage.js";
 import { scrollToTop } from "./streamlit.js";
@@ -19,7 +19,7 @@ function means() {
 }
 
 function standing() {
-  if (!commits.size) return "A commit is final for its round.";
+  if (!commits.size) return "A commit is final, until you reload the page.";
   const scores = means().map(([name, mean]) => `${name} ${mean}`.replaceAll(" ", "\u00a0"));
   return `Mean score after ${commits.size} round${commits.size > 1 ? "s" : ""}: ${scores.join(" · ")}`;
 }
@@ -62,7 +62,7 @@ export function mount(root, { lesson }, signal) {
     button("next-round").hidden = !frame.commit;
     stage.find("standing").textContent = standing();
   }, signal);
-  onActions(root, { commit, "next-round": nextRound }, signal);
+  onActions(root, { commit: singleClick(commit), "next-round": singleClick(nextRound) }, signal);
   attach(lesson, signal);
 }
 

@@ -1,7 +1,7 @@
 // Joins each kind of input to the link: `read` gives its value in the link's spelling, and `write` shows one.
 
 import { change, flush, state } from "./link.js";
-import { setHtml } from "./page.js";
+import { setHtml, singleClick } from "./page.js";
 
 const KEY_RUN_MS = 1000; // key presses closer than this are one gesture
 
@@ -85,7 +85,7 @@ export class Controls {
     };
     control.onchange = ({ target }) => target.type === "range" || send(target);
     const button = control.querySelector("button[name]");
-    if (button) button.onclick = () => send(button);
+    if (button) button.onclick = ({ detail }) => singleClick(send)(button, detail);
     const range = control.querySelector("[type=range]");
     if (!range) return;
     range.oninput = () => send(range, (this.gesture ??= {}));

@@ -12,13 +12,13 @@ async function share(root) {
   const link = state.link ? new URL(address(state.link, false), location.href).href : location.href;
   const [code, note] = [element("code", {}, link), element("p", { className: "lab-remark lab-warning" })];
   const copy = element("button", { type: "button", onclick: () => copyText(code, copy) }, "Copy the link");
-  openDialog(root, "Open this picture", note, code, copy);
+  openDialog(root, state.link ? "Open this picture" : "Open this page", note, code, copy);
   try {
     const { image, warning } = await (await fetch(new URL(`lab-share?${new URLSearchParams({ link })}`, base))).json();
     note.innerHTML = warning;
     note.after(element("img", { className: "lab-qr", alt: "QR code of the link", src: image }));
   } catch {
-    note.textContent = "The server gave no QR code. The link below still holds the picture.";
+    note.textContent = "The server gave no QR code. The link below still works.";
   }
 }
 

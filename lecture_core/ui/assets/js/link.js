@@ -134,8 +134,9 @@ export function settle({ link, sample, preset }) {
 }
 
 export function setProjector(projector) {
-  state.projector = projector;
-  write();
+  flush();
+  Object.assign(state, { projector, gesture: null });
+  history.pushState({ lab: state.memory }, "", address());
   emit("projector");
 }
 
@@ -143,6 +144,7 @@ export function setProjector(projector) {
 export function open(href, step = null) {
   const url = new URL(href, location.href);
   const sameText = isHere(url) && viewOf(url.searchParams.get("view")) === state.view;
+  if (sameText && [...url.searchParams.keys()].every((name) => name === "view")) return;
   if (state.projector && state.lesson) url.searchParams.set("projector", "true");
   flush();
   const isSame = sameText && keyOf(linkOf(url)) === keyOf(linkOf(location.href));

@@ -41,12 +41,15 @@ export function assign(target, properties) {
 
 // `actions` holds a function for each data-action of the buttons inside `root`.
 export function onActions(root, actions, signal) {
-  const act = ({ target }) => {
+  const act = ({ target, detail }) => {
     const button = target.closest("[data-action]");
-    if (button) actions[button.dataset.action]?.(button);
+    if (button) actions[button.dataset.action]?.(button, detail);
   };
   root.addEventListener("click", act, { signal });
 }
+
+// For a button whose second click would undo the first, or land on the button that took its place.
+export const singleClick = (act) => (button, clicks) => clicks > 1 || act(button);
 
 export function openDialog(root, title, ...content) {
   const close = element("button", { type: "button", className: "lab-close", ariaLabel: "Close" }, "×");
@@ -55,6 +58,7 @@ export function openDialog(root, title, ...content) {
   close.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
   root.appendChild(dialog).showModal();
+  emit("dialog");
   return dialog;
 }
 

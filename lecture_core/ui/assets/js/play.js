@@ -15,6 +15,7 @@ export class Play {
     Object.assign(this.button, { ariaLabel: "Play", ariaPressed: false });
     this.button.onclick = () => (this.sweep ? this.stop() : this.start());
     on("link", () => this.isMoving || this.stop(), signal);
+    on("dialog", () => this.stop(), signal);
     on("status", ({ kind }) => kind === "working" || this.stop(), signal);
     signal.addEventListener("abort", () => this.stop());
   }

@@ -62,7 +62,7 @@ export function mountProjector(root, { address, steps, questions }, signal) {
   const press = (event) => {
     if (!state.projector || !KEYS[event.key]) return;
     event.preventDefault(); // a slider keeps the focus after a drag, and would take the key for itself
-    if (!event.repeat && !root.querySelector("dialog")) step(KEYS[event.key]);
+    if (!event.repeat && !document.querySelector("dialog[open]")) step(KEYS[event.key]);
   };
   addEventListener("keydown", press, { capture: true, signal });
   onActions(root, { back: () => step(-1), next: () => step(1), ask: () => askTheRoom(root, questions) }, signal);
