@@ -16,15 +16,15 @@ from itertools import pairwise
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lecture_core.diagnosis.benefit import MODELS
 from lecture_core.lessons.your_data import answers
-from lecture_core.lessons.your_data.analysis import Choices, analyse
-from lecture_core.lessons.your_data.benefit import MODELS
+from lecture_core.lessons.your_data.choices import Choices
 from lecture_core.lessons.your_data.downloads import weighted_table
-from lecture_core.lessons.your_data.pair import Upload, from_files
-from lecture_core.lessons.your_data.steps import Steps
-from lecture_core.lessons.your_data.verdict import judge
+from lecture_core.lessons.your_data.pair import from_files
+from lecture_core.lessons.your_data.upload import File, Upload
+from lecture_core.progress import watched_by
 from lecture_core.ratio import ESTIMATORS
-from lecture_core.teaching.progress import watched_by
+from lecture_core.ui.your_data.custody import return_memory
 
 
 def made_up_file(rows: int, columns: int, shift: float, seed: int) -> bytes:
@@ -37,14 +37,24 @@ def made_up_file(rows: int, columns: int, shift: float, seed: int) -> bytes:
     return file.getvalue()
 
 
+def coded_file(rows: int, columns: int, first: bytes, seed: int) -> bytes:
+    """The most cells that fit the limits: one character each, from ten that follow ``first``."""
+    cells = np.full((rows, 2 * columns), ord(","), np.uint8)
+    cells[:, ::2] = ord(first) + np.random.default_rng(seed).integers(0, 10, (rows, columns), np.uint8)
+    cells[: seed * rows // 5, 0], cells[:, -1] = ord(first), ord("\n")
+    return ",".join([*(f"x{j}" for j in range(1, columns)), "y\n"]).encode() + cells.tobytes()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000, help="in each of the two files")
     parser.add_argument("--columns", type=int, default=20)
     parser.add_argument("--estimator", choices=list(ESTIMATORS), default="auto")
     parser.add_argument("--model", choices=list(MODELS), default="linear")
+    parser.add_argument("--cells", choices=["numbers", "digits", "letters"], default="numbers")
     options = parser.parse_args()
-    files = [made_up_file(options.rows, options.columns, shift, seed) for seed, shift in enumerate((0, 0.5))]
+    shape, first = (options.rows, options.columns), {"digits": b"0", "letters": b"a"}.get(options.cells)
+    files = [coded_file(*shape, first, k) if first else made_up_file(*shape, k / 2, k) for k in (0, 1)]
     seconds: Counter[str] = Counter()
     reports: list[tuple[float, str]] = []
 
@@ -54,20 +64,24 @@ def main() -> None:
         reports.append((started, label))
         with watched_by(lambda done, step: reports.append((time.process_time(), step))):
             yield
+        return_memory()
         seconds[label] += time.process_time() - started
 
     with threadpool_limits(1):
-        with timed("Reading both files"):
-            pair = from_files(*(Upload.read(file, "data.csv") for file in files))
-        choices = Choices(outcome="y", estimator=options.estimator, model=options.model)
-        analysis = analyse(pair, choices, Steps(around=timed))
+        uploads = []
+        for file in files:
+            with timed("Reading both files"):
+                uploads.append(Upload.of(File("data.csv", file)))
+        with timed("Sorting the columns"):
+            pair = from_files(*uploads)
+        with timed("The diagnosis"):
+            report = Choices(outcome="y", estimator=options.estimator, model=options.model).report(pair)
         with timed("Drawing"):
-            answers.shift_answer(analysis, "x1"), answers.overlap_answer(analysis)
-            answers.weights_answer(analysis, "x1"), answers.benefit_answer(analysis)
-            verdict = judge(analysis)
-        if not isinstance(analysis.weighting, str):
+            answers.shift_answer(report.findings, "x1"), answers.overlap_answer(report.findings)
+            answers.weights_answer(report.findings, "x1"), answers.benefit_answer(report.findings)
+        if report.weights.notna().all():
             with timed("Writing the download"):
-                weighted_table(analysis, analysis.weighting)
+                weighted_table(pair, report)
 
     print(f"Two files: {options.rows:,} rows, {options.columns} columns, {len(files[0]) / 2**20:.0f} MB each")
     for label, spent in [*seconds.items(), ("In all", seconds.total())]:
@@ -76,7 +90,7 @@ def main() -> None:
     print(f"Longest stretch without a report: {wait:.1f} s ({label})")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
     print(f"Peak memory: {peak:.0f} MB")
-    print(f"Verdict: {verdict.headline}. {verdict.reason}")
+    print(f"Verdict: {report.headline}. {report.reason}")
 
 
 if __name__ == "__main__":

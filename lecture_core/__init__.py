@@ -8,7 +8,9 @@ The public interface is the modules named in ``__all__`` and, within each, its o
 
 __all__ = [
     "adaptation",
+    "cautions",
     "datasets",
+    "diagnosis",
     "fisher",
     "integrated",
     "kernels",

@@ -74,6 +74,39 @@ def in_column_order(values: Any, name: str, expected: Sequence[Hashable] | None)
     return values[list(expected)]
 
 
+def by_shared_names(values: Any, name: str, expected: Sequence[Hashable] | None) -> Any:
+    """``in_column_order``, unless no name is out of its place: other names then go by position."""
+    found = column_names(values) or []
+    moved = any(
+        column in (expected or ()) and [column] != list(expected or ())[j : j + 1]
+        for j, column in enumerate(found)
+    )
+    return in_column_order(values, name, expected) if moved else values
+
+
+def in_row_order(**given: Any) -> list[Any]:
+    """The arguments, with pandas objects put in the order of the first one's index.
+
+    One whose labels are not the first one's goes by position, as arrays and lists do.
+    """
+    labelled = {name: part for name, part in given.items() if isinstance(part, pd.Series | pd.DataFrame)}
+    if not labelled:
+        return list(given.values())
+    (first, wanted), *others = ((name, part.index) for name, part in labelled.items())
+    for name, index in others:
+        if len(index) != len(wanted) or index.equals(wanted) or not index.isin(wanted).all():
+            continue
+        # An index of 0, 1, 2, … may be labels, or just what pandas gave to values in the other's order.
+        if not index.is_unique or index.equals(pd.RangeIndex(len(index))):
+            raise ValueError(
+                f"The index of {name} has the labels of {first} in another order, so it is unclear which "
+                f"rows belong together. Give both the same index, or pass {name}.to_numpy() to match by "
+                "position."
+            )
+        given[name] = given[name].loc[wanted]
+    return list(given.values())
+
+
 def as_samples(source: ArrayLike, target: ArrayLike) -> tuple[Array, Array]:
     """Two samples with the same columns, matched by name where both have names."""
     source_points = as_points(source, "source")

@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from lecture_core.cautions import Caution, NotConverged, PoorOverlap
 from lecture_core.checks import (
     Array,
     as_points,
@@ -19,6 +20,7 @@ from lecture_core.checks import (
     check_number,
     column_names,
     in_column_order,
+    in_row_order,
 )
 from lecture_core.learners import polynomial_features
 from lecture_core.solvers.logistic import fit_logistic, weighted_gram
@@ -76,6 +78,7 @@ class IntegratedModel(BaseEstimator):
         """``y`` holds the label, 0 or 1, of each source point."""
         self.__dict__.pop("weights_", None)  # a failed refit must not leave the old answer standing
         check_choice(self.joint, "joint", (True, False))
+        source, y = in_row_order(source=source, y=y)
         self.columns_ = column_names(source)
         source, target = as_samples(source, target)
         labels = as_vector(y, "y", len(source))
@@ -91,7 +94,8 @@ class IntegratedModel(BaseEstimator):
             check_number(self.shift_prior_sd, "shift_prior_sd", above=0),
         )
 
-        self.warnings_ = ["Poor overlap: no weights can cover the target."] * overlap(source, target).poor
+        uncovered = PoorOverlap("Poor overlap: no weights can cover the target.")
+        self.warnings_: list[Caution] = [uncovered] if overlap(source, target).poor else []
         k, v = objective.psi.shape[1], objective.first_step()
         both = self._minimise(objective, np.r_[np.zeros(k), v], free=k)
         if self.joint:
@@ -126,7 +130,9 @@ class IntegratedModel(BaseEstimator):
 
         found = minimize(value_and_gradient, start[:free], jac=True, hess=hessian, method="trust-exact")
         if np.abs(found.jac).max() > 1e-4 * len(objective.phi):
-            self.warnings_.append("The search did not converge. Try smaller degrees or narrower priors.")
+            self.warnings_.append(
+                NotConverged("The search did not converge. Try smaller degrees or narrower priors.")
+            )
         return np.r_[found.x, start[free:]]
 
 

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from math import comb, factorial, gamma
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist, pdist
 
 from lecture_core.checks import Array, as_points, check_count, check_number
+from lecture_core.progress import give_way
 
 __all__ = [
     "BSpline",
@@ -66,6 +68,7 @@ class Gaussian(_WithBandwidth):
     """k(x, x′) = exp(−‖x − x′‖² / 2σ²), with σ the bandwidth. Its spectrum is N(0, I/σ²)."""
 
     def evaluate(self, x: Array, other: Array) -> Array:
+        give_way()  # a kernel method spends its time here, a block at a time
         return np.exp(-0.5 * cdist(x / self.bandwidth, other / self.bandwidth, "sqeuclidean"))
 
     def _spectrum(self, omega: Array) -> Array:
@@ -191,7 +194,7 @@ def median_distance(x: ArrayLike, max_points: int = 400) -> float:
     return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
 
-def thin(points: Array, at_most: int) -> Array:
+def thin(points: NDArray[Any], at_most: int) -> NDArray[Any]:
     """A fixed random subset of the rows. Random, because every k-th row of a table may be alike."""
     if len(points) <= at_most:
         return points

@@ -1,6 +1,7 @@
 """Learners that minimise a weighted loss, in scikit-learn's style: ``fit(x, y, sample_weight)``.
 
 Each rescales the weights to mean 1, so that a penalty means the same with and without them.
+Pandas objects are matched by their index and their column names.
 """
 
 from itertools import combinations_with_replacement
@@ -15,7 +16,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
-from lecture_core.checks import Array, as_points, as_vector, as_weights, check_count, check_number
+from lecture_core.checks import (
+    Array,
+    as_points,
+    as_vector,
+    as_weights,
+    by_shared_names,
+    check_count,
+    check_number,
+    column_names,
+    in_row_order,
+)
 from lecture_core.kernels import Gaussian, Kernel
 from lecture_core.weights import normalise
 
@@ -36,14 +47,15 @@ class _Learner(BaseEstimator):
     def _training_data(
         self, x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[Array, Array, Array]:
-        points = as_points(x, "x")
+        x, y, sample_weight = in_row_order(x=x, y=y, sample_weight=sample_weight)
+        points, self.columns_ = as_points(x, "x"), column_names(x)
         n, self.n_features_in_ = points.shape
         weights = np.ones(n) if sample_weight is None else as_weights(sample_weight, "sample_weight", n)
         return points, as_vector(y, "y", n), normalise(weights)
 
     def _query(self, x: ArrayLike) -> Array:
         check_is_fitted(self)
-        return as_points(x, "x", self.n_features_in_)
+        return as_points(by_shared_names(x, "x", self.columns_), "x", self.n_features_in_)
 
 
 class PolynomialRidge(RegressorMixin, _Learner):

@@ -15,6 +15,7 @@ from lecture_core.checks import (
     check_number,
     column_names,
     in_column_order,
+    in_row_order,
 )
 from lecture_core.kernels import Kernel
 
@@ -37,6 +38,7 @@ def mean_embedding(
     x: ArrayLike, sample: ArrayLike, kernel: Kernel, weights: ArrayLike | None = None
 ) -> Array:
     """μ(x) = (1/n) Σᵢ wᵢ k(x, sampleᵢ), at each point x. The weights are used as given."""
+    sample, weights = in_row_order(sample=sample, weights=weights)
     centres = as_points(sample, "sample")
     points = as_points(x, "x", centres.shape[1])
     return _bumps(points, centres, _masses(weights, len(centres)), kernel)
@@ -69,6 +71,7 @@ def mmd_squared(
 
     Gretton, Borgwardt, Rasch, Schölkopf and Smola (2007), A kernel method for the two-sample problem.
     """
+    source, weights = in_row_order(source=source, weights=weights)
     source, target = as_samples(source, target)
     if unbiased and min(len(source), len(target)) < 2:
         raise ValueError("The unbiased MMD needs at least two points in each of source and target.")
@@ -99,6 +102,7 @@ def witness(
     >>> witness([-1, 2], source=[0, 1], target=[3, 4], kernel=Linear())
     array([-1.,  2.])
     """
+    source, weights = in_row_order(source=source, weights=weights)
     columns = column_names(source)
     source, target = as_samples(source, target)
     points = as_points(in_column_order(x, "x", columns), "x", source.shape[1])

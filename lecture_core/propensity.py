@@ -4,6 +4,7 @@ Under covariate shift Z = 1 marks the source and Z = 0 the target. In a study of
 Z = 1 marks the treated and Z = 0 the controls.
 """
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,7 +13,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 from sklearn.isotonic import IsotonicRegression
 
-from lecture_core.checks import Array, as_points, as_vector, check_choice, check_count
+from lecture_core.cautions import NoOverlap, OverlapWarning
+from lecture_core.checks import Array, as_points, as_vector, check_choice, check_count, in_row_order
 from lecture_core.solvers.logistic import fit_logistic
 from lecture_core.weights import Scaling
 
@@ -28,6 +30,7 @@ __all__ = [
 
 CALIBRATIONS = ("sigmoid", "isotonic")
 _SLIGHT_PENALTY = 1e-3  # keeps a logistic fit finite when the groups can be separated
+_MOST_UNMATCHED = 0.2
 
 
 def ratio_from_scores(scores: ArrayLike, *, n_source: int, n_target: int) -> Array:
@@ -51,6 +54,7 @@ def scores_from_ratio(ratio: ArrayLike, *, n_source: int, n_target: int) -> Arra
 
 def logistic_scores(x: ArrayLike, z: ArrayLike) -> Array:
     """The scores that a linear logistic regression of z on x gives to its own points."""
+    x, z = in_row_order(x=x, z=z)
     points = as_points(x, "x")
     design = np.c_[np.ones(len(points)), Scaling.pooled(points)(points)]
     return expit(design @ _logistic(design, _as_groups(z, len(points))))
@@ -63,6 +67,7 @@ def calibrator(scores: ArrayLike, z: ArrayLike, method: str = "sigmoid") -> Call
     fits any rising map, as a staircase.
     """
     check_choice(method, "method", CALIBRATIONS)
+    scores, z = in_row_order(scores=scores, z=z)
     p = _as_scores(scores)
     groups = _as_groups(z, len(p))
     if method == "isotonic":
@@ -86,6 +91,7 @@ class _Sigmoid:
 
 def naive_effect(y: ArrayLike, z: ArrayLike) -> float:
     """The mean outcome of the treated less that of the controls. Confounding biases it."""
+    y, z = in_row_order(y=y, z=z)
     outcomes = as_vector(y, "y")
     treated = _as_groups(z, len(outcomes)) == 1
     return float(outcomes[treated].mean() - outcomes[~treated].mean())
@@ -95,7 +101,8 @@ def horvitz_thompson_effect(y: ArrayLike, z: ArrayLike, scores: ArrayLike) -> fl
     """The average treatment effect as (1/n) Σ_treated y/p − (1/n) Σ_controls y/(1 − p).
 
     Both sums are divided by the size n of the whole study, because the weights of each arm add up
-    to about n. With the true scores, all strictly between 0 and 1, it is unbiased.
+    to about n. With the true scores, all strictly between 0 and 1, it is unbiased. Where a fifth of the
+    rows have no counterpart in the other arm, it gives an ``OverlapWarning``.
 
     >>> horvitz_thompson_effect(y=[3, 3, 1, 1], z=[1, 1, 0, 0], scores=[0.5] * 4)
     2.0
@@ -117,14 +124,22 @@ def normalised_effect(y: ArrayLike, z: ArrayLike, scores: ArrayLike) -> float:
 
 def _arms(y: ArrayLike, z: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, Array]:
     """The outcomes, and the weights z/p and (1 − z)/(1 − p)."""
+    y, z, scores = in_row_order(y=y, z=z, scores=scores)
     outcomes = as_vector(y, "y")
     groups, p = _as_groups(z, len(outcomes)), _as_scores(scores, len(outcomes))
     own_arm = np.where(groups == 1, p, 1 - p)
     if own_arm.min() < 1e-100:
-        raise ValueError(
+        raise NoOverlap(
             f"scores give row {own_arm.argmin()} no chance of being in its own arm, so its weight is "
             "infinite. The arms do not overlap there, or the scores are overconfident."
         )
+    unmatched = np.where(groups == 1, p > p[groups == 0].max(), p < p[groups == 1].min()) & (own_arm > 0.95)
+    if unmatched.mean() > _MOST_UNMATCHED:
+        message = (
+            f"The arms lack overlap: {unmatched.mean():.0%} of the rows have a score near 0 or 1, beyond all "
+            "those of the other arm. No weights stand in for their other outcome, so the effect is biased."
+        )
+        warnings.warn(message, OverlapWarning, stacklevel=3)
     return outcomes, groups / own_arm, (1 - groups) / own_arm
 
 

@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing  # documented and public, despite the underscore
 
 from lecture_core import weights as weight_tools
-from lecture_core.checks import Array, as_vector, as_weights, check_choice, check_count
+from lecture_core.checks import Array, as_vector, as_weights, check_choice, check_count, in_row_order
 
 __all__ = ["Validation", "cross_validate", "fit_weighted"]
 
@@ -108,15 +108,17 @@ def cross_validate(
     if not callable(loss):
         check_choice(loss, "loss", _LOSSES)
         loss = _LOSSES[loss]
+    x, y, score_weights, train_weights = in_row_order(
+        x=x, y=y, score_weights=score_weights, train_weights=train_weights
+    )
     x, y = _data(x, y)
     scoring = _weights(score_weights, "score_weights", len(y))
     training = None if train_weights is None else as_weights(train_weights, "train_weights", len(y))
-    losses, argument = np.empty(len(y)), "" if training is None else _weight_argument(estimator)
+    losses = np.empty(len(y))
     for kept, held in _splits(folds, x, y, random_state):
         if training is not None and not training[kept].any():
             raise ValueError("train_weights are all zero once a fold is held out: too few rows carry weight.")
-        weighting = {} if training is None else {argument: training[kept]}
-        model = clone(estimator).fit(_take(x, kept), y[kept], **weighting)
+        model = _fitted(estimator, _take(x, kept), y[kept], None if training is None else training[kept])
         losses[held] = as_vector(loss(model, _take(x, held), y[held]), "The loss on a fold", len(held))
     return Validation(losses, scoring, normalise)
 
@@ -124,27 +126,52 @@ def cross_validate(
 def fit_weighted(estimator: Any, x: Any, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
     """A fitted copy of the estimator, with ``weights`` as its ``sample_weight``, never rescaled.
 
-    In a pipeline they go to the last step. With scikit-learn's metadata routing switched on, they
-    go to whichever steps request them.
+    In a pipeline they go to the last step, and a search also scores with them. With scikit-learn's metadata
+    routing switched on, they go to whichever steps request them.
     """
+    x, y, weights = in_row_order(x=x, y=y, weights=weights)
     x, y = _data(x, y)
-    weighting = {} if weights is None else {_weight_argument(estimator): as_weights(weights, length=len(y))}
-    return clone(estimator).fit(x, y, **weighting)
+    return _fitted(estimator, x, y, None if weights is None else as_weights(weights, length=len(y)))
 
 
-def _weight_argument(estimator: Any) -> str:
+def _fitted(estimator: Any, x: Any, y: NDArray[Any], weights: Array | None) -> Any:
+    model = clone(estimator)
+    return model.fit(x, y) if weights is None else model.fit(x, y, **{_make_weighable(model): weights})
+
+
+class _WeightedPipeline(Pipeline):
+    """A search scores with the weights only if it can hand them on under the name ``sample_weight``."""
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Array | None = None, **params: Any) -> Any:
+        if sample_weight is not None:
+            params[_make_weighable(self)] = sample_weight
+        return super().fit(X, y, **params)
+
+
+def _make_weighable(model: Any) -> str:
+    """The argument of ``fit`` that takes the weights. A pipeline inside a wrapper is replaced, in place."""
     routed = get_config()["enable_metadata_routing"]
-    if isinstance(estimator, Pipeline) and not routed:
-        name, last = estimator.steps[-1]
-        return f"{name}__{_weight_argument(last)}"
-    parameters = signature(estimator.fit).parameters
+    if isinstance(model, Pipeline) and not routed:
+        name, last = model.steps[-1]
+        return f"{name}__{_make_weighable(last)}"
+    parameters = signature(model.fit).parameters
     if "sample_weight" in parameters:
         return "sample_weight"
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
-        raise ValueError(f"estimator cannot be weighted: {type(estimator).__name__} takes no sample_weight.")
+        raise ValueError(f"estimator cannot be weighted: {type(model).__name__} takes no sample_weight.")
     # A wrapper, such as a grid search, hands its arguments on to the model inside.
-    inner = getattr(estimator, "estimator", getattr(estimator, "regressor", None))
-    return "sample_weight" if inner is None or routed else _weight_argument(inner)
+    place = "estimator" if hasattr(model, "estimator") else "regressor"
+    if (inner := getattr(model, place, None)) is None or routed:
+        return "sample_weight"
+    argument = _make_weighable(inner)
+    if type(inner) in (Pipeline, _WeightedPipeline):
+        setattr(model, place, _WeightedPipeline(**inner.get_params(deep=False)))
+    elif argument != "sample_weight":
+        raise ValueError(
+            f"estimator cannot be weighted: {type(model).__name__} would score its {type(inner).__name__} "
+            "without the weights. Switch on scikit-learn's metadata routing."
+        )
+    return "sample_weight"
 
 
 def _data(x: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from lecture_core.checks import Array, as_samples, as_vector, as_weights, check_number
+from lecture_core.checks import Array, as_samples, as_vector, as_weights, check_number, in_row_order
 from lecture_core.kernels import thin
 
 __all__ = ["Overlap", "clip", "effective_sample_size", "flatten", "normalise", "overlap", "ratio_error"]
@@ -37,6 +37,7 @@ def effective_sample_size(weights: ArrayLike) -> float:
 
 def ratio_error(weights: ArrayLike, true_weights: ArrayLike) -> float:
     """Mean |ŵ/mean(ŵ) − w| over the source points. Rescaled, since learners ignore the scale."""
+    weights, true_weights = in_row_order(weights=weights, true_weights=true_weights)
     estimate = normalise(weights)
     return float(np.mean(np.abs(estimate - as_vector(true_weights, "true_weights", len(estimate)))))
 

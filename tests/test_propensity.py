@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from lecture_core import propensity
+from lecture_core.cautions import OverlapWarning
 
 
 @given(st.floats(1e-3, 1e3), st.floats(1e-3, 1e3), st.integers(1, 999), st.integers(1, 999))
@@ -78,3 +79,14 @@ def test_bad_input_names_its_cause(y, z, scores, cause):
     for estimator in (propensity.horvitz_thompson_effect, propensity.normalised_effect):
         with pytest.raises(ValueError, match=cause):
             estimator(y, z, scores)
+
+
+@pytest.mark.parametrize("effect", [propensity.normalised_effect, propensity.horvitz_thompson_effect])
+def test_arms_that_do_not_overlap_give_a_warning(effect, recwarn):
+    generator = np.random.default_rng(0)
+    x = generator.normal(size=400)
+    mixed = x + generator.logistic(size=400) > 0
+    effect(x, mixed, propensity.logistic_scores(x, mixed))
+    assert not recwarn
+    with pytest.warns(OverlapWarning, match="lack overlap"):
+        effect(x, x > 0, propensity.logistic_scores(x, x > 0))

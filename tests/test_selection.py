@@ -109,7 +109,19 @@ def test_tables_text_and_sparse_matrices_reach_the_estimator_by_position():
         assert result.losses == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.filterwarnings("ignore:.*sample_weight")
+def test_a_search_over_a_pipeline_is_scored_with_the_weights():
+    sample = TOY.draw(500, 1, seed=0)
+    data, alphas = (sample.x_source, sample.y_source, TOY.ratio(sample.x_source)), [0.01, 1, 100, 10000]
+    bare = fit_weighted(GridSearchCV(Ridge(), {"alpha": alphas}), *data)
+    for scoring in (None, "r2"):
+        piped = fit_weighted(
+            GridSearchCV(make_pipeline(Ridge()), {"ridge__alpha": alphas}, scoring=scoring), *data
+        )
+        assert piped.cv_results_["mean_test_score"] == pytest.approx(bare.cv_results_["mean_test_score"])
+    plain = GridSearchCV(Ridge(), {"alpha": alphas}).fit(*data[:2])
+    assert piped.best_params_["ridge__alpha"] == bare.best_params_["alpha"] != plain.best_params_["alpha"]
+
+
 def test_weights_reach_a_model_inside_a_search_and_follow_metadata_routing():
     expected = LinearRegression().fit(X, Y, W).predict(X)
     search = GridSearchCV(scaled(LinearRegression()), {"linearregression__fit_intercept": [True]}, cv=2)

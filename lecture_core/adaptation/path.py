@@ -8,7 +8,15 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from lecture_core.checks import Array, as_points, as_vector, as_weights
+from lecture_core.checks import (
+    Array,
+    as_points,
+    as_vector,
+    as_weights,
+    by_shared_names,
+    column_names,
+    in_row_order,
+)
 from lecture_core.kernels import Gaussian, Kernel
 from lecture_core.solvers.brownian import fit_broken_lines, interpolate
 from lecture_core.weights import normalise
@@ -37,6 +45,8 @@ class RidgePath(BaseEstimator):
         self.ridges = ridges
 
     def fit(self, x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        x, y, sample_weight = in_row_order(x=x, y=y, sample_weight=sample_weight)
+        self.columns_ = column_names(x)
         ridges, points = as_vector(self.ridges, "ridges"), as_points(x, "x")
         if ridges.min() <= 0:
             raise ValueError(f"ridges must all be above 0, but the smallest is {ridges.min():g}.")
@@ -58,7 +68,7 @@ class RidgePath(BaseEstimator):
         """One row for each penalty, and one column for each point."""
         if not hasattr(self, "kernel_"):
             raise NotFittedError("This RidgePath is not fitted yet. Call fit first.")
-        points = as_points(x, "x", self.n_features_in_)
+        points = as_points(by_shared_names(x, "x", self.columns_), "x", self.n_features_in_)
         if isinstance(self.kernel_, Brownian):
             return interpolate(self._knots, self._values, _on_half_line(points))
         return self._coefficients @ self.kernel_(self._centres, points)

@@ -16,6 +16,7 @@ from lecture_core.checks import (
     check_number,
     column_names,
     in_column_order,
+    in_row_order,
 )
 from lecture_core.kernels import Kernel
 
@@ -59,6 +60,7 @@ class PseudoLabelRidge(RegressorMixin, BaseEstimator):
 
     def fit(self, x: ArrayLike, y: ArrayLike, *, target: ArrayLike) -> Self:
         """``x`` and ``y`` are the source sample, and ``target`` holds inputs alone."""
+        x, y = in_row_order(x=x, y=y)
         source, self._columns = as_points(x, "x"), column_names(x)
         n, self.n_features_in_ = source.shape
         if n < 2:

@@ -5,7 +5,7 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
-from lecture_core.checks import as_points, as_weights, check_count, check_number
+from lecture_core.checks import as_points, as_weights, check_count, check_number, in_row_order
 from lecture_core.kernels import Kernel
 from lecture_core.learners import KernelRidge
 from lecture_core.weights import clip
@@ -47,6 +47,7 @@ class TruncatedKernelRidge(KernelRidge):
         self.second_moment = second_moment
 
     def fit(self, x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        x, y, sample_weight = in_row_order(x=x, y=y, sample_weight=sample_weight)
         n = len(as_points(x, "x"))
         if self.max_weight is None:
             self.max_weight_ = truncation_level(n, self.second_moment)

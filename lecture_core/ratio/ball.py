@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import pdist
 
+from lecture_core.cautions import NotTuned, Unstable
 from lecture_core.checks import Array, check_number
 from lecture_core.kernels import thin
 from lecture_core.ratio.base import RatioEstimator, Tuning
@@ -72,7 +73,7 @@ class BallRatio(RatioEstimator):
     def _tune(self) -> float:
         radii = _radius_grid(self._source, self._target)
         if min(len(self._source), len(self._target)) < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to leave out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
             return float(radii[-1])
         losses = held_out_losses(self._source, self._target, radii, self.threshold_)
         # The loss jumps whenever a point enters a ball. Averaging over nearby radii evens out lucky dips.
@@ -85,8 +86,10 @@ class BallRatio(RatioEstimator):
         lost = np.mean(~_trusted(counts / len(self._source), self.threshold_))
         if lost > 0.25 and not self.overlap_.poor:
             self.warnings_.append(
-                f"The estimate is 0 at {lost:.0%} of the target points, because their balls hold too few "
-                "source points. Try a larger radius or a lower threshold."
+                Unstable(
+                    f"The estimate is 0 at {lost:.0%} of the target points, because their balls hold too few "
+                    "source points. Try a larger radius or a lower threshold."
+                )
             )
 
 

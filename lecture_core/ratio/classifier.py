@@ -6,11 +6,14 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.base import clone
 
+from lecture_core.cautions import NoSurveyWeights, NotConverged, Unstable
 from lecture_core.checks import Array, check_choice, check_count, check_number
 from lecture_core.kernels import thin
 from lecture_core.propensity import CALIBRATIONS, calibrator, ratio_from_scores
 from lecture_core.ratio.base import RatioEstimator
 from lecture_core.ratio.domain_logistic import FEATURES, PenalisedLogistic, bases, most_evident, worth_trying
+from lecture_core.ratio.survey import worth
+from lecture_core.selection import fit_weighted
 
 _TUNING_ROWS = 4000  # a side
 _CLEAR_GAIN = 1.0  # a difference in log evidence that is worth a warning
@@ -63,6 +66,9 @@ class ClassifierRatio(RatioEstimator):
     Bickel, Brückner and Scheffer (2009), Discriminative learning under covariate shift.
     """
 
+    takes_survey_weights = True
+    off_scale_cause = "The classifier is overfitted or badly calibrated, or the overlap is thin."
+
     def __init__(
         self,
         *,
@@ -98,9 +104,13 @@ class ClassifierRatio(RatioEstimator):
         self.penalty_: float | None = None
         self.bandwidth_: float | None = None
         self.evidence_: dict[str, float] = {}
-        untrained = self._tuned_logistic(source, target) if self.classifier is None else self._seeded()
+        untrained = (
+            self._tuned_logistic(*self._survey.drawn(source, target))
+            if self.classifier is None
+            else self._seeded()
+        )
 
-        self.classifier_ = clone(untrained).fit(x, z)
+        self.classifier_ = self._trained(untrained, x, z, slice(None))
         self.labels_, self.scores_ = z, _scores(self.classifier_, x)
         self.held_out_scores_ = self._held_out(untrained, x, z)
         ranks = rankdata(self.held_out_scores_.round(12))  # rounding error must not break ties
@@ -111,6 +121,12 @@ class ClassifierRatio(RatioEstimator):
         weights = self._weights((self.held_out_scores_ if cross_fit else self.scores_)[:n_source])
         self._warn_of_bad_scores(weights)
         return weights
+
+    def _trained(self, untrained: Any, x: Array, z: Array, rows: Any) -> Any:
+        if self._survey.is_even:
+            return clone(untrained).fit(x[rows], z[rows])
+        masses = worth(np.r_[self._survey.source, self._survey.target])
+        return fit_weighted(untrained, x[rows], z[rows], masses[rows])
 
     def _ratio(self, x: Array) -> Array:
         return self._weights(_scores(self.classifier_, x))
@@ -126,7 +142,7 @@ class ClassifierRatio(RatioEstimator):
         scores = np.empty(len(z))
         for fold in np.unique(folds):
             out = folds == fold
-            p = _scores(clone(untrained).fit(x[~out], z[~out]), x[out])
+            p = _scores(self._trained(untrained, x, z, ~out), x[out])
             # The source's share of these training points differs a little from its share of them all.
             share, overall = z[~out].mean(), z.mean()
             for_source, for_target = p * overall / share, (1 - p) * (1 - overall) / (1 - share)
@@ -162,16 +178,15 @@ class ClassifierRatio(RatioEstimator):
 
     def _warn_of_bad_scores(self, weights: Array) -> None:
         if self.classifier is None and not self.classifier_.converged_:
-            self.warnings_.append("The logistic regression did not converge. Try a larger penalty.")
+            self.warnings_.append(
+                NotConverged("The logistic regression did not converge. Try a larger penalty.")
+            )
         if capped := int(np.sum(weights == len(weights))):
             self.warnings_.append(
-                f"Scores near 0 would give {capped:,} of the source points a weight above {len(weights):,}, "
-                "the cap. Try a smoother classifier, or calibration."
-            )
-        elif not 0.5 < weights.mean() < 2 and not self.overlap_.poor:
-            self.warnings_.append(
-                f"The weights average {weights.mean():.2g}, and a ratio averages 1. The classifier is "
-                "overfitted or badly calibrated, or the overlap is thin."
+                Unstable(
+                    f"Scores near 0 would give {capped:,} of the source points a weight above "
+                    f"{len(weights):,}, the cap. Try a smoother classifier, or calibration."
+                )
             )
 
     def _check_parameters(self) -> None:
@@ -179,6 +194,8 @@ class ClassifierRatio(RatioEstimator):
         check_choice(self.solver, "solver", ("auto", "cvxpy"))
         check_choice(self.cross_fit, "cross_fit", (None, True, False))
         check_choice(self.calibration, "calibration", (None, *CALIBRATIONS))
+        if self.calibration and not self._survey.is_even:
+            raise NoSurveyWeights("ClassifierRatio takes no survey weights together with a calibration.")
         check_count(self.folds, "folds", at_least=2)
         check_count(self.random_state, "random_state", at_least=0, at_most=2**32 - 1)
         for name in ("penalty", "bandwidth"):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from lecture_core.checks import Array
+from lecture_core.progress import give_way
 from lecture_core.ratio.base import Tuning
 from lecture_core.ratio.basis import squared_distances
 from lecture_core.ratio.densities import FromDistances, Histogram
@@ -111,6 +112,7 @@ def _left_out(family: Family, rows: np.ndarray) -> Callable[[float], Array]:
 
 def _given(family: Family, squared: Array) -> Callable[[float], Array]:
     def log_density(setting: float) -> Array:
+        give_way()
         estimate = family(setting)
         assert isinstance(estimate, FromDistances)
         return estimate.given(squared)

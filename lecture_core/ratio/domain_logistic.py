@@ -68,13 +68,13 @@ class PenalisedLogistic(ClassifierMixin, BaseEstimator):
         self.penalty = penalty
         self.solver = solver
 
-    def fit(self, x: Array, z: Array) -> Self:
-        design = self.basis.design(x)
+    def fit(self, x: Array, z: Array, sample_weight: Array | None = None) -> Self:
+        design, masses = self.basis.design(x), 1.0 if sample_weight is None else sample_weight
         self.classes_ = np.array([0, 1])
         if self.solver == "cvxpy":
-            self.coefficients_, self.converged_ = solve_with_cvxpy(design, z, self.penalty), True
+            self.coefficients_, self.converged_ = solve_with_cvxpy(design, z, self.penalty, masses), True
         else:
-            fit = fit_logistic(design, z, _penalties(design, self.penalty))
+            fit = fit_logistic(design, z, _penalties(design, self.penalty), masses=masses)
             self.coefficients_, self.converged_ = fit.coefficients, fit.converged
         return self
 
@@ -83,12 +83,12 @@ class PenalisedLogistic(ClassifierMixin, BaseEstimator):
         return np.c_[expit(-log_odds), expit(log_odds)]
 
 
-def solve_with_cvxpy(design: Array, z: Array, penalty: float) -> Array:
+def solve_with_cvxpy(design: Array, z: Array, penalty: float, masses: float | Array = 1.0) -> Array:
     """The same convex programme, handed to a general solver."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     v = cp.Variable(design.shape[1])
-    log_loss = cp.sum(cp.logistic(cp.multiply(1 - 2 * z, design @ v)))
+    log_loss = cp.sum(cp.multiply(masses, cp.logistic(cp.multiply(1 - 2 * z, design @ v))))
     solve_quietly(cp.Problem(cp.Minimize(log_loss + penalty / 2 * cp.sum_squares(v[1:]))))
     if v.value is None:
         raise ValueError('cvxpy could not solve the programme. Try a larger penalty, or solver="auto".')

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lecture_core.cautions import NotConverged, NotTuned, Unstable
 from lecture_core.checks import Array, as_vector, check_choice, check_count, check_number
 from lecture_core.kernels import median_distance
 from lecture_core.ratio.base import RatioEstimator, Tuning
@@ -57,6 +58,8 @@ class KLIEP(RatioEstimator):
     for covariate shift adaptation.
     """
 
+    takes_survey_weights = True
+
     def __init__(
         self,
         *,
@@ -81,29 +84,33 @@ class KLIEP(RatioEstimator):
     def _fit(self, source: Array, target: Array) -> Array:
         self._check_parameters()
         self.min_coverage_ = min(5.0, len(source) / 50) if self.min_coverage is None else self.min_coverage
-        self._centres = choose_centres(target, self.n_centres, self.random_state)
+        drawn, masses = self._survey.drawn(source, target), self._survey.target
+        self._centres = choose_centres(drawn[1], self.n_centres, self.random_state)
         self.centres_ = self._in_data_units(self._centres)
-        self.bandwidth_ = self._tune(source, target) if self.bandwidth is None else self.bandwidth
+        self.bandwidth_ = self._tune(*drawn) if self.bandwidth is None else self.bandwidth
 
-        mass = np.sum([self._basis(block).sum(axis=0) for block in in_blocks(source)], axis=0) / len(source)
+        blocks = zip(in_blocks(self._survey.source), in_blocks(source), strict=True)
+        mass = np.sum([weights @ self._basis(block) for weights, block in blocks], axis=0) / len(source)
         used = np.flatnonzero(mass >= self._least_mass(len(source)))
         if len(used) == 1:
             raise self._no_usable_weights()
         if len(used) < len(mass) / 2:
             self.warnings_.append(
-                f"{len(mass) - len(used)} of the {len(mass) - 1} bumps reach too few source points and were "
-                "left out. A wider bandwidth would keep more."
+                Unstable(
+                    f"{len(mass) - len(used)} of the {len(mass) - 1} bumps reach too few source points and "
+                    "were left out. A wider bandwidth would keep more."
+                )
             )
         # With βᵣ = αᵣ · massᵣ the constraint reads Σβᵣ = 1: this is the likelihood of a mixture.
         components = self._basis(target)[:, used] / mass[used]
-        shares = solve_with_cvxpy(components) if self.solver == "cvxpy" else fit_shares(components)
-        if likelihood_gap(components, shares) > 1e-3:
-            self.warnings_.append("The solver did not converge, so better weights may exist.")
+        shares = (solve_with_cvxpy if self.solver == "cvxpy" else fit_shares)(components, masses=masses)
+        if likelihood_gap(components, shares, masses) > 1e-3:
+            self.warnings_.append(NotConverged("The solver did not converge, so better weights may exist."))
 
         alpha = np.zeros(len(mass))
         alpha[used] = shares / mass[used]
         self.coefficients_, self.constant_ = alpha[:-1], float(alpha[-1])
-        self.kl_divergence_ = float(np.log(components @ shares).mean())  # − mean w + 1, which is 0
+        self.kl_divergence_ = float(np.mean(masses * np.log(components @ shares)))  # − mean w + 1, which is 0
         return self._ratio(source)
 
     def _ratio(self, x: Array) -> Array:
@@ -119,7 +126,7 @@ class KLIEP(RatioEstimator):
         split_source = self.hold_out == "both"
         count = min(_FOLDS, len(target), len(source) if split_source else _FOLDS)
         if count < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to hold out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to hold out."))
             return typical
 
         generator = np.random.default_rng([self.random_state, 1])
@@ -162,14 +169,14 @@ def _distances(x: Array, centres: Array) -> Array:
     return np.vstack([squared_distances(centres, x), np.zeros(len(x))]).T  # columns stay contiguous
 
 
-def solve_with_cvxpy(components: Array) -> Array:
+def solve_with_cvxpy(components: Array, masses: float | Array = 1.0) -> Array:
     """The lecture's programme. Entry (j, r) is φᵣ at target point j, over φᵣ's mean on the source."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     # Scaling a row adds a constant to the objective, and keeps the numbers within the solver's reach.
     rows = components / components.max(axis=1, keepdims=True)
     shares = cp.Variable(rows.shape[1])
-    likelihood = cp.sum(cp.log(rows @ shares))
+    likelihood = cp.sum(cp.multiply(masses, cp.log(rows @ shares)))
     solve_quietly(cp.Problem(cp.Maximize(likelihood), [cp.sum(shares) == 1, shares >= 0]))
     if shares.value is None:
         raise ValueError('cvxpy could not solve the programme. Try solver="auto", or another bandwidth.')

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lecture_core.cautions import NotConverged, NotTuned, Unstable
 from lecture_core.checks import Array, check_choice, check_count, check_number
 from lecture_core.kernels import Gaussian, Kernel, Laplace, median_distance
 from lecture_core.mmd import mean_embedding
@@ -104,7 +105,9 @@ class KMM(RatioEstimator):
             shortfall = (n * kappa - pushed) / self.ridge_
             self._offset = programme.offset(shortfall)
             if np.abs(np.clip(shortfall + self._offset, 0, self._bound) - weights).max() > 1e-3:
-                self.warnings_.append("The ridge is so small that ratio(x) is unreliable. Use weights_.")
+                self.warnings_.append(
+                    Unstable("The ridge is so small that ratio(x) is unreliable. Use weights_.")
+                )
         return weights
 
     def _ratio(self, x: Array) -> Array:
@@ -127,7 +130,7 @@ class KMM(RatioEstimator):
         # A general solver keeps the constraints and the optimality conditions only to its tolerance.
         weights = sharpen(programme, programme.project(weights))
         if programme.gap(weights) > 1000 * programme.tolerance:
-            self.warnings_.append("The solver did not converge, so better weights may exist.")
+            self.warnings_.append(NotConverged("The solver did not converge, so better weights may exist."))
         return weights, "cvxpy"
 
     def _tune(self, source: Array, target: Array) -> tuple[float | None, float]:
@@ -143,7 +146,7 @@ class KMM(RatioEstimator):
         if not grids or ridge == 0:
             return bandwidth, ridge
         if min(len(source), len(target)) < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to leave out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
             return bandwidth, ridge
 
         kernels = [self._kernel(value) for value in grids.get("bandwidth", [bandwidth])]

@@ -9,16 +9,20 @@ first two can be estimated from the samples. At g = w they add up to −(1 + χ�
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
+from lecture_core.cautions import NotTuned
 from lecture_core.checks import Array, check_choice, check_count, check_number
 from lecture_core.kernels import median_distance
 from lecture_core.ratio.base import RatioEstimator, Tuning
 from lecture_core.ratio.basis import bumps, choose_centres, in_blocks, squared_distances, sum_of_bumps
+from lecture_core.ratio.survey import Survey
 from lecture_core.solvers.gram import Indices
 from lecture_core.solvers.least_squares_left_out import LeftOut
+from lecture_core.solvers.logistic import weighted_gram
 
 #: The bandwidths that tuning tries, in units of the median distance between points.
 WIDTHS = (0.125, 0.18, 0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
@@ -26,10 +30,14 @@ _BOUNDED_SHARE = 0.25  # the bounded criterion scores a relative ratio that cann
 _CLEAR_GAIN = 0.02  # a difference in held-out loss that is worth a warning
 
 
-def squared_loss(at_source: Array, at_target: Array, relative: float = 0.0) -> Array:
+def squared_loss(
+    at_source: Array, at_target: Array, relative: float = 0.0, survey: Survey | None = None
+) -> Array:
     """½ E₁g² − E₀g, from g's values with one row a point. ``relative`` mixes E₀ into that E₁."""
-    squares = (1 - relative) * np.mean(at_source**2, axis=0) + relative * np.mean(at_target**2, axis=0)
-    return squares / 2 - np.mean(at_target, axis=0)
+    over_source = partial(np.average, axis=0, weights=survey and survey.source)
+    over_target = partial(np.average, axis=0, weights=survey and survey.target)
+    squares = (1 - relative) * over_source(at_source**2) + relative * over_target(at_target**2)
+    return squares / 2 - over_target(at_target)
 
 
 def bounded_loss(at_source: Array, at_target: Array, relative: float = 0.0) -> Array:
@@ -60,11 +68,11 @@ class LeastSquares(RatioEstimator):
 
     def _fit(self, source: Array, target: Array) -> Array:
         self._check_parameters()
-        self.bandwidth_, self.penalty_ = self._tune(source, target)
+        self.bandwidth_, self.penalty_ = self._tune(*self._survey.drawn(source, target))
         at_source, at_target = self._solve(source, target)
         # Beyond the source sample nothing holds the estimate down, so cap it at the largest weight.
         weights = np.maximum(at_source, 0)
-        loss = squared_loss(weights, np.clip(at_target, 0, weights.max()), self.relative)
+        loss = squared_loss(weights, np.clip(at_target, 0, weights.max()), self.relative, self._survey)
         self.chi_squared_ = float(-2 * loss - 1)
         return at_source
 
@@ -89,7 +97,7 @@ class LeastSquares(RatioEstimator):
             "penalty": np.array(self.penalties if self.penalty is None else [float(self.penalty)]),
         }
         if min(len(source), len(target)) < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to leave out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
             return float(np.median(values["bandwidth"])), float(np.median(values["penalty"]))
 
         generator = np.random.default_rng(self.random_state)
@@ -123,22 +131,23 @@ class LeastSquares(RatioEstimator):
 class OnBumps(LeastSquares):
     """w(x) = Σ αᵣ φᵣ(x). A method implements ``_coefficients`` and ``_held_out_of_bumps``."""
 
+    takes_survey_weights = True
     n_centres: int
 
     def _fit(self, source: Array, target: Array) -> Array:
         count = check_count(self.n_centres, "n_centres")
         seed = check_count(self.random_state, "random_state", at_least=0)
-        self.centres_ = choose_centres(target, count, seed)
+        self.centres_ = choose_centres(self._survey.drawn(source, target)[1], count, seed)
         return super()._fit(source, target)
 
     def _solve(self, source: Array, target: Array) -> tuple[Array, Array]:
         H, h = np.zeros((len(self.centres_),) * 2), np.zeros(len(self.centres_))
-        for phi in self._bumps(source):
-            H += (1 - self.relative) / len(source) * (phi.T @ phi)
-        for phi in self._bumps(target):
-            h += phi.sum(axis=0) / len(target)
+        for phi, masses in zip(self._bumps(source), in_blocks(self._survey.source), strict=True):
+            H += (1 - self.relative) / len(source) * weighted_gram(phi, masses)
+        for phi, masses in zip(self._bumps(target), in_blocks(self._survey.target), strict=True):
+            h += masses @ phi / len(target)
             if self.relative:
-                H += self.relative / len(target) * (phi.T @ phi)
+                H += self.relative / len(target) * weighted_gram(phi, masses)
         self.coefficients_ = self._coefficients(H, h)
         return self._ratio(source), self._ratio(target)
 

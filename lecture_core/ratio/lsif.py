@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lecture_core.cautions import Unstable
 from lecture_core.checks import Array, check_number
 from lecture_core.ratio.least_squares import OnBumps
 from lecture_core.solvers.clarabel import solve_quietly
@@ -72,8 +73,10 @@ class LSIF(OnBumps):
             alpha = constrained_path(H, h, np.array([self.penalty_]))[:, 0]
         if JITTER * alpha.max() > 1e-3 * h.max():
             self.warnings_.append(
-                "A bump covers target points and almost no source point, so LSIF's estimate is huge there. "
-                "Try a larger bandwidth or penalty."
+                Unstable(
+                    "A bump covers target points and almost no source point, so LSIF's estimate is huge "
+                    "there. Try a larger bandwidth or penalty."
+                )
             )
         return alpha
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lecture_core.cautions import NotConverged, NotTuned
 from lecture_core.checks import Array, check_choice, check_count, check_number
 from lecture_core.kernels import median_distance, thin
 from lecture_core.ratio.base import RatioEstimator, Tuning
@@ -49,6 +50,8 @@ class NWJ(RatioEstimator):
     convex risk minimization.
     """
 
+    takes_survey_weights = True
+
     def __init__(
         self,
         *,
@@ -68,21 +71,25 @@ class NWJ(RatioEstimator):
 
     def _fit(self, source: Array, target: Array) -> Array:
         self._check_parameters()
-        self._centres = choose_centres(np.vstack([source, target]), self.n_centres, self.random_state)
-        self.bandwidth_, self.penalty_ = self._tune(source, target)
+        drawn, masses = self._survey.drawn(source, target), self._survey
+        log_masses = np.log(masses.source.clip(1e-300))
+        self._centres = choose_centres(np.vstack(drawn), self.n_centres, self.random_state)
+        self.bandwidth_, self.penalty_ = self._tune(*drawn)
 
         whitening, (at_source, at_target) = self._features(self.bandwidth_, source, target)
-        target_mean = at_target.mean(axis=0)
+        target_mean = masses.target @ at_target / len(target)
         if self.solver == "cvxpy":
-            theta = solve_with_cvxpy(at_source, target_mean, self.penalty_)
+            theta = solve_with_cvxpy(at_source, target_mean, self.penalty_, masses.source)
         else:
-            theta, converged = maximise_bound(at_source, target_mean, self.penalty_)
+            theta, converged = maximise_bound(at_source, target_mean, self.penalty_, log_masses=log_masses)
             if not converged:
-                self.warnings_.append("The solver did not converge. Try a larger penalty.")
+                self.warnings_.append(NotConverged("The solver did not converge. Try a larger penalty."))
 
-        self._coefficients, self._constant = whitening @ theta, -log_mean_exp(at_source @ theta)
+        self._coefficients, self._constant = whitening @ theta, -log_mean_exp(at_source @ theta + log_masses)
         weights = self._ratio(source)
-        self.kl_divergence_ = float(self._log_ratio(target).mean() - weights.mean() + 1)
+        self.kl_divergence_ = float(
+            np.mean(masses.target * self._log_ratio(target)) - np.mean(masses.source * weights) + 1
+        )
         return weights
 
     def _ratio(self, x: Array) -> Array:
@@ -115,7 +122,7 @@ class NWJ(RatioEstimator):
         if not grids:
             return bandwidth, penalty
         if min(len(source), len(target)) < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to leave out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
             return bandwidth, penalty
 
         samples = thin(source, _TUNING_ROWS), thin(target, _TUNING_ROWS)
@@ -137,12 +144,19 @@ class NWJ(RatioEstimator):
             check_number(self.penalty, "penalty", at_least=1e-9)
 
 
-def solve_with_cvxpy(at_source: Array, target_mean: Array, penalty: float) -> Array:
+def solve_with_cvxpy(
+    at_source: Array, target_mean: Array, penalty: float, masses: float | Array = 1.0
+) -> Array:
     """The programme for h = exp(θᵀφ + c), given φ at the source points and its mean over the target."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     theta, c = cp.Variable(len(target_mean)), cp.Variable()
-    bound = target_mean @ theta + c - cp.sum(cp.exp(at_source @ theta + c)) / len(at_source) + 1
+    bound = (
+        target_mean @ theta
+        + c
+        - cp.sum(cp.multiply(masses, cp.exp(at_source @ theta + c))) / len(at_source)
+        + 1
+    )
     solve_quietly(cp.Problem(cp.Maximize(bound - penalty / 2 * cp.sum_squares(theta))))
     if theta.value is None:
         raise ValueError('cvxpy could not solve the programme. Try solver="auto", or a larger penalty.')

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from lecture_core.cautions import NotConverged, Unstable
 from lecture_core.checks import Array, as_vector, check_choice, check_count, check_number
 from lecture_core.ratio.base import RatioEstimator, Tuning
 from lecture_core.solvers.clarabel import solve_quietly
@@ -62,6 +63,8 @@ class SemiParametric(RatioEstimator):
     Qin (1998), Inferences for case-control and semiparametric two-sample density ratio models.
     """
 
+    off_scale_cause = "The fitted ratio all but separates the samples: thin overlap, or too many terms."
+
     def __init__(
         self,
         *,
@@ -94,13 +97,7 @@ class SemiParametric(RatioEstimator):
         self.terms_ = [tuple(int(self.columns_used_[j]) for j in term) for term in design.terms]
         self._terms, self._basis, self._theta = design.terms, design.basis, theta
         self._covariance = inverse_curvature(self.link, design.matrix, labels, fit.penalties, theta, best)
-        weights = best.ratios[: len(source)]
-        if weights.mean() < 0.5 and not self.overlap_.poor:
-            self.warnings_.append(
-                f"The weights average {weights.mean():.2g}, not 1: the fitted ratio all but separates the "
-                "samples. The overlap is thin, or there are too many terms."
-            )
-        return weights
+        return best.ratios[: len(source)]
 
     def _ratio(self, x: Array) -> Array:
         index = polynomial(self._terms, self._basis @ self._theta, x.clip(-1e30, 1e30))
@@ -161,9 +158,11 @@ class SemiParametric(RatioEstimator):
                 "and the likelihood has no maximum. Give a penalty above 0."
             )
         if not fit.converged:
-            self.warnings_.append("The solver did not converge, so a likelier ratio may exist.")
+            self.warnings_.append(NotConverged("The solver did not converge, so a likelier ratio may exist."))
         elif self.penalty_ == 0 and np.linalg.eigvalsh(fit.curvature)[0] < 1e-7:
-            self.warnings_.append("The samples leave some coefficients undetermined. Give a penalty above 0.")
+            self.warnings_.append(
+                Unstable("The samples leave some coefficients undetermined. Give a penalty above 0.")
+            )
 
     def _check_parameters(self) -> None:
         check_choice(self.link, "link", LINKS)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from lecture_core.cautions import NotTuned
 from lecture_core.checks import Array, as_points, check_choice, check_count, check_number, in_column_order
 from lecture_core.ratio import density_tuning as search
 from lecture_core.ratio.base import RatioEstimator, Tuning
@@ -68,6 +69,8 @@ class SeparateDensities(RatioEstimator):
 
     max_points = 20_000  # for "kde" and "neighbours", which then take some seconds
 
+    off_scale_cause = "At the source points, at least one of the two density estimates is far off."
+
     def __init__(
         self,
         *,
@@ -108,13 +111,7 @@ class SeparateDensities(RatioEstimator):
         self._spread = float(np.sqrt(np.vstack([source, target]).var(axis=0).mean())) or 1.0
         parametric = self.model in ("gaussian", "mixture")
         self._densities = (self._fit_mixtures if parametric else self._fit_smoothers)(Pair(source, target))
-        weights = self._ratio(source)
-        if not self.overlap_.poor and not 0.5 < weights.mean() < 2:
-            self.warnings_.append(
-                f"The weights average {weights.mean():.2g}, where the true ratio averages 1. "
-                "At the source points, at least one of the two density estimates is far off."
-            )
-        return weights
+        return self._ratio(source)
 
     def _ratio(self, x: Array) -> Array:
         below, above = (estimate.log_density(x) for estimate in self._densities)
@@ -141,7 +138,7 @@ class SeparateDensities(RatioEstimator):
     def _tune(self, samples: Pair, families: Pair) -> Pair:
         smallest, by_count = min(map(len, samples)), self.model == "neighbours"
         if smallest < 2:
-            self.warnings_.append("Nothing was tuned: a sample of one point has none to leave out.")
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
         if by_count and (smallest < 2 or self.rule != "shared"):
             return Pair(*(max(2, round(len(x) ** 0.5)) for x in samples))
         if smallest < 2 or self.rule == "scott":

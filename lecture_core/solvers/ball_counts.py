@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from lecture_core.checks import Array
+from lecture_core.progress import give_way
 
 _BLOCK_ENTRIES = 250_000
 
@@ -24,8 +25,13 @@ def count_within(centres: Array, points: Array, radii: ArrayLike) -> Array:
     # A matrix product is faster, but cancels: it serves only where its rounding is within the slack above.
     if len(reach) == 1 and reach[0] > 0.01 * np.linalg.norm(points, axis=1).max():
         return _by_products(blocks, points, reach[0])
-    distances = (row for block in blocks for row in np.sort(cdist(block, points), axis=1))
+    distances = (row for block in blocks for row in _sorted_distances(block, points))
     return np.array([row.searchsorted(reach, "right") for row in distances], dtype=float)
+
+
+def _sorted_distances(centres: Array, points: Array) -> Array:
+    give_way()
+    return np.sort(cdist(centres, points), axis=1)
 
 
 def _by_products(blocks: list[Array], points: Array, radius: float) -> Array:
@@ -33,6 +39,7 @@ def _by_products(blocks: list[Array], points: Array, radius: float) -> Array:
     lifted = np.vstack([-2 * points.T, np.square(points).sum(axis=1)])
     counts = []
     for block in blocks:
+        give_way()
         limits = radius**2 - np.square(block).sum(axis=1, keepdims=True)
         inside = np.column_stack([block, np.ones(len(block))]) @ lifted <= limits
         counts += [np.count_nonzero(row) for row in inside]

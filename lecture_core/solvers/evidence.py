@@ -9,13 +9,19 @@ from lecture_core.solvers.logistic import LogisticFit, fit_logistic
 _LEAST, _MOST = 1e-3, 1e6  # the lower limit keeps separable labels from driving a penalty to 0
 
 
-def fit_by_evidence(design: Array, labels: Array, groups: NDArray[np.intp], offset: float) -> LogisticFit:
+def fit_by_evidence(
+    design: Array, labels: Array, groups: NDArray[np.intp], offset: float, masses: float | Array = 1.0
+) -> LogisticFit:
     """Columns with the same number in ``groups`` share a penalty. Group 0 has none."""
-    fit = fit_logistic(design, labels, (groups > 0).astype(float), offset=offset, tolerance=0.1)
+    fit = fit_logistic(
+        design, labels, (groups > 0).astype(float), offset=offset, masses=masses, tolerance=0.1
+    )
     for _ in range(4):
         penalties, start = _likeliest_penalties(fit, groups)
         before = fit.log_evidence
-        fit = fit_logistic(design, labels, penalties, offset=offset, start=start, tolerance=1e-3)
+        fit = fit_logistic(
+            design, labels, penalties, offset=offset, masses=masses, start=start, tolerance=1e-3
+        )
         if abs(fit.log_evidence - before) < 0.2:
             break
     return fit

@@ -10,6 +10,7 @@ from scipy.linalg import cho_factor, cho_solve, lstsq
 from scipy.special import expit
 
 from lecture_core.checks import Array
+from lecture_core.progress import give_way
 
 _BLOCK = 8192  # rows weighted at a time, so that the design is never copied whole
 _MAX_STEPS = 60
@@ -44,10 +45,11 @@ def fit_logistic(
     penalties: Array,
     *,
     offset: float | Array = 0.0,
+    masses: float | Array = 1.0,
     start: Array | None = None,
     tolerance: float = 1e-9,
 ) -> LogisticFit:
-    """Minimise Σ log-loss + ½ Σ penaltyⱼ βⱼ², with log-odds ``design @ β + offset`` for the label 1.
+    """Minimise Σ massᵢ log-lossᵢ + ½ Σ penaltyⱼ βⱼ², with log-odds ``design @ β + offset`` for the label 1.
 
     It stops when a Newton step promises less than ``tolerance``. With no penalty and separable
     labels there is no minimum: the likelihood then nears 1 and the coefficients are huge.
@@ -56,14 +58,14 @@ def fit_logistic(
 
     def evaluate(beta: Array) -> tuple[Array, float]:
         scores = design @ beta + offset
-        return scores, float(np.logaddexp(0, -signs * scores).sum() + penalties @ beta**2 / 2)
+        return scores, float(np.sum(masses * np.logaddexp(0, -signs * scores)) + penalties @ beta**2 / 2)
 
     beta = np.zeros(design.shape[1]) if start is None else start
     scores, loss = evaluate(beta)
     for steps_left in reversed(range(_MAX_STEPS)):
         chances = expit(scores)
-        gradient = design.T @ (chances - labels) + penalties * beta
-        curvature = weighted_gram(design, chances * (1 - chances))
+        gradient = design.T @ (masses * (chances - labels)) + penalties * beta
+        curvature = weighted_gram(design, masses * chances * (1 - chances))
         step = _solve(curvature + np.diag(penalties), gradient)
         promised = float(gradient @ step) / 2
         if promised < tolerance or not steps_left:
@@ -83,6 +85,7 @@ def weighted_gram(design: Array, weights: Array) -> Array:
     """Σ weightᵢ φᵢφᵢᵀ over the rows φᵢ."""
     total = np.zeros((design.shape[1],) * 2)
     for first in range(0, len(design), _BLOCK):
+        give_way()
         block = design[first : first + _BLOCK] * np.sqrt(weights[first : first + _BLOCK, None])
         total += block.T @ block
     return total

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from lecture_core.checks import Array
+from lecture_core.progress import give_way
 
 _MAX_STEPS = 200
 
@@ -20,17 +21,25 @@ def log_mean_exp(values: Array) -> float:
 
 
 def maximise_bound(
-    source: Array, target_mean: Array, penalty: float, start: Array | None = None, tolerance: float = 1e-13
+    source: Array,
+    target_mean: Array,
+    penalty: float,
+    start: Array | None = None,
+    tolerance: float = 1e-13,
+    log_masses: float | Array = 0.0,
 ) -> tuple[Array, bool]:
     """θ, and whether Newton's method converged. ``source`` has one row of features φ for each point."""
 
     def objective(theta: Array) -> float:
-        return float(theta @ target_mean - log_mean_exp(source @ theta) - penalty * theta @ theta / 2)
+        return float(
+            theta @ target_mean - log_mean_exp(source @ theta + log_masses) - penalty * theta @ theta / 2
+        )
 
     theta = np.zeros(len(target_mean)) if start is None else start
     value = objective(theta)
     for _ in range(_MAX_STEPS):
-        _, mean, hessian = _tilted_moments(source, theta, penalty)
+        give_way()
+        _, mean, hessian = _tilted_moments(source, theta, penalty, log_masses)
         gradient = target_mean - mean - penalty * theta
         step = dposv(hessian, gradient)[1]
         promised = float(gradient @ step) / 2
@@ -77,9 +86,11 @@ def left_out_bounds(source: Array, target: Array, penalties: Array) -> Array:
     return bounds
 
 
-def _tilted_moments(source: Array, theta: Array, penalty: float) -> tuple[Array, Array, Array]:
+def _tilted_moments(
+    source: Array, theta: Array, penalty: float, log_masses: float | Array = 0.0
+) -> tuple[Array, Array, Array]:
     """The masses h/n₁ of the source points, the mean of φ under them, and the objective's curvature."""
-    scores = source @ theta
+    scores = source @ theta + log_masses
     masses = np.exp(np.maximum(scores - scores.max(), -200))
     masses /= masses.sum()
     mean = masses @ source

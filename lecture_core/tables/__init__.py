@@ -14,6 +14,7 @@ Notes, reasons and errors are plain text that quotes the file: escape them befor
 """
 
 from lecture_core.tables.columns import Column, sort_columns
+from lecture_core.tables.dates import read_dates
 from lecture_core.tables.download import weighted_csv
 from lecture_core.tables.encoding import Encoded, encode
 from lecture_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
@@ -29,6 +30,7 @@ __all__ = [
     "Split",
     "encode",
     "match_columns",
+    "read_dates",
     "read_table",
     "sort_columns",
     "split_table",

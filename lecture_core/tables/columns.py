@@ -139,4 +139,4 @@ def _words_among_numbers(
     recurs = all(mask.sum() >= max(3, len(mask) / 20) for mask in strays.values())
     if has_words and recurs and distinct <= _FEW:
         return Column("categorical", f"{found} Its {distinct} values are used as categories.")
-    return Column("mixed", f"{found} Correct or empty those cells to use it.")
+    return Column("mixed", f"{found} Correct or empty those cells to use it as a feature.")

@@ -1,31 +1,42 @@
 """Cut a text file into cells."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
-from charset_normalizer import from_bytes
+import chardet
 
+from lecture_core.tables.decisions import Decisions
 from lecture_core.tables.grid import Grid, Report, collect, tidy
-from lecture_core.tables.limits import TOO_MANY_ROWS
+from lecture_core.tables.limits import MAX_BYTES, TOO_MANY_ROWS
 from lecture_core.tables.spelling import counted, is_value, is_word, quote
 
 #: In order of preference: a comma or a space may also be part of a number.
-_SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "space"}
-_UNICODE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_WINDOWS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949")
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "space"}
+#: Those that are guessed among. Any other can be named.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp932", "cp949", "gb18030"),
+)
 _LONGEST_LINE = 2**20
 #: Excel can write a whole sheet of blank lines below the data.
 _MOST_LINES = 2**21
 _SAMPLE = 200
-_NOT_TEXT = "it is not text in a known encoding. Save the table as “CSV UTF-8” or as .xlsx."
+_NOT_TEXT = (
+    "it is not text in a known encoding, or not in the one chosen. Save the table as “CSV UTF-8” or as .xlsx."
+)
 
 
-def read_delimited(data: bytes, notes: list[str], report: Report) -> Grid:
-    encoding = _encoding(data)
+def read_delimited(data: bytes, decisions: Decisions, report: Report) -> Grid:
+    named = decisions.encoding
+    encoding = named or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if encoding is None:
+        raise ValueError(_NOT_TEXT)
+    decisions.encoding = codecs.lookup(encoding).name
     lines = _lines(data, encoding)
     head = list(islice(lines, _SAMPLE))
     sample = "".join(head)
@@ -36,26 +47,21 @@ def read_delimited(data: bytes, notes: list[str], report: Report) -> Grid:
             f"it starts with {quote(sample)}, like JSON, HTML or other markup. Save just the table, as CSV."
         )
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*$', head[0] if head else "", re.IGNORECASE):
-        separator, head[0] = declared[1], "\n"
+        head[0] = "\n"
+    # NumPy writes its header as the last of the comments at the top.
+    if comments := len(list(takewhile(re.compile("# (?!of )").match, head))):
+        head[:comments] = [*["\n"] * (comments - 1), head[comments - 1][2:]]
+    if decisions.separator is None:
+        decisions.separator = declared[1] if declared else _separator("".join(head))
+    separator, name = decisions.separator, decisions.encoding.upper().replace("CP", "Windows-")
+    if named or name.startswith(("UTF", "ASCII")):
+        decisions.notes.append(f"Encoding: {name}.")
     else:
-        separator = _separator(sample)
-    name = encoding.upper().replace("_", "-").replace("CP", "Windows-")
-    guess = "" if name.startswith("UTF") else " (a guess: if letters look wrong, save as “CSV UTF-8”)"
-    notes.append(f"Encoding: {name}{guess}.")
-    notes.append(f"Separator: {_SEPARATORS.get(separator, separator or 'none, so one column')}.")
-    return collect(_rows(chain(head, lines), separator, notes), separator, data.count(b"\n"), report)
-
-
-def _encoding(data: bytes) -> str:
-    # Text that decodes as UTF-8 is UTF-8, unless it has the zero bytes of UTF-16.
-    if b"\0" not in data[:2] and len(data.decode(errors="ignore").encode()) == len(data):
-        return "utf_8"
-    guesses = from_bytes(data, cp_isolation=[*_UNICODE, *_WINDOWS], threshold=1.0, preemptive_behaviour=False)
-    if (best := guesses.best()) is None:
-        raise ValueError(_NOT_TEXT)
-    # A table has too little prose to tell similar code pages apart, so the commonest wins a near tie.
-    near = [guess for guess in guesses if guess.chaos <= best.chaos + 0.1]
-    return "cp1252" if any("cp1252" in guess.could_be_from_charset for guess in near) else best.encoding
+        decisions.doubt(f"Encoding: {name}. That is a guess: if letters look wrong, choose another.")
+    decisions.notes.append(f"Separator: {SEPARATORS.get(separator, separator or 'none, so one column')}.")
+    return collect(
+        _rows(chain(head, lines), separator, decisions.notes), separator, data.count(b"\n"), report
+    )
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
@@ -82,7 +88,12 @@ def _separator(sample: str) -> str:
             return ""
     scores = {mark: _agreement([line.count(mark) for line in lines]) for mark in "\t;|,"}
     best = max(scores, key=scores.__getitem__)
-    if _spaced(lines) > scores[best]:
+    # Aligned numbers, with a tab only before some text at the end.
+    starts = [line.partition("\t")[0] for line in lines]
+    is_aligned = best == "\t" and all(
+        " " in s and is_word(s) and all(map(is_value, s.split())) for s in starts[1:]
+    )
+    if _spaced(lines) > scores[best] or (is_aligned and len(lines) > 1 and scores[best]):
         return " "
     return best if scores[best] else ""
 
@@ -110,7 +121,7 @@ def _agreement(counts: list[int]) -> int:
 def _rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
     mark = separator or "\x1f"
     if mark == " ":
-        lines = (line.strip(" \n") + "\n" for line in lines)
+        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     else:
         after_quote = re.compile(f'(?<!")" +(?={re.escape(mark)}|$)')
         lines = (after_quote.sub('"', line) if '" ' in line else line for line in lines)

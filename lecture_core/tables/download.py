@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from lecture_core.checks import as_weights
+from lecture_core.checks import as_weights, in_row_order
 from lecture_core.tables.grid import Cells, labels, matches
 from lecture_core.tables.pairing import check_table
 from lecture_core.tables.spelling import unused_name
@@ -17,7 +17,11 @@ from lecture_core.tables.spelling import unused_name
 _BATCH = 2_000
 _PADDING = r'[\s\pZ\pC"]*'
 _FORMULA = "[-=+@＝＋－＠]"
-_NEGATIVE_NUMBER = r"-[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
+#: A sign before a number alone starts no formula. Nor does a dash that stands for a missing value.
+_SIGNED_NUMBER = (
+    r"-|-[$€£]?(?:[0-9]+(?:[.,' ][0-9]+)*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)? ?[%$€£]?"
+    r"|\+[0-9]{1,8}(?:[.,][0-9]+)?%?"
+)
 
 
 def weighted_csv(
@@ -31,12 +35,14 @@ def weighted_csv(
 
     There is one weight for each row that the mask ``incomplete`` does not mark; marked rows get an empty one.
     Text that a spreadsheet would run as a formula gets a leading apostrophe. ``decimal_comma`` writes 1,5
-    between semicolons, which Excel expects in much of Europe.
+    between semicolons, which Excel expects in much of Europe. To give a file's cells back as they were
+    written, pass the table from ``read_table(..., as_text=True)``.
     """
     check_table(source, "source")
     skipped = np.zeros(len(source), dtype=bool) if incomplete is None else np.asarray(incomplete)
     if skipped.dtype != bool or skipped.shape != (len(source),):
         raise ValueError(f"incomplete must hold one True or False for each of the {len(source)} source rows.")
+    _, weights = in_row_order(source=source.iloc[~skipped, :0], weights=weights)
     weight = np.full(len(source), np.nan)
     weight[~skipped] = as_weights(weights, length=int((~skipped).sum()))
     names = [*source.columns, unused_name("weight", source.columns)]
@@ -69,4 +75,4 @@ def _disarm(cells: Cells, decimal_comma: bool) -> Cells:
     other = "," if decimal_comma else ";"
     inner = pc.replace_substring_regex(cells, rf"([{other}\t\r\n]{_PADDING})({_FORMULA})", r"\1'\2")
     safe = pc.replace_substring_regex(inner, rf"^({_PADDING}{_FORMULA}|[\t\r]|(?i:sep=))", r"'\1")
-    return pc.if_else(pa.array(matches(cells, _NEGATIVE_NUMBER)), cells, safe)
+    return pc.if_else(pa.array(matches(cells, _SIGNED_NUMBER)), cells, safe)

@@ -7,10 +7,12 @@ from collections.abc import Iterable
 #: A file cannot imitate it, because this character is removed from all text.
 STORED = "\0"
 
+#: What a spreadsheet shows where a formula failed.
+ERRORS = ("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 #: Missing in any column.
 MISSING = (
     *("", "NA", "N/A", "n/a", "N.A.", "n.a.", "NaN", "nan", "NaT", "<NA>", "NULL", "null", "\\N", "?"),
-    *("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
+    *ERRORS,
 )
 #: Missing among numbers, in any letter case. Among words, "None" or "-" may be a real category.
 MISSING_NUMBER = (

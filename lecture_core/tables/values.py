@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lecture_core.checks import Array
 from lecture_core.tables import spelling
-from lecture_core.tables.grid import Cells, Mask, Report, among, as_mask, matches
-from lecture_core.tables.spelling import STORED, UNITS, listed, quote
+from lecture_core.tables.decisions import Decisions
+from lecture_core.tables.grid import Cells, Mask, Report, among, as_mask, labels, matches
+from lecture_core.tables.spelling import STORED, UNITS, counted, listed, quote
 
 _MARKS = {".": "point", ",": "comma"}
 _SPACE = "[ \u00a0\u202f]?"
@@ -30,21 +33,19 @@ class _Numbers:
 
 
 def read_values(
-    table: dict[str, Cells],
-    separator: str | None,
-    place: Callable[[int], str],
-    notes: list[str],
-    report: Report,
-) -> tuple[dict[str, Any], bool]:
-    """Each column as numbers or as text, and whether the file writes decimal commas."""
+    table: dict[str, Cells], decisions: Decisions, place: Callable[[int], str], report: Report
+) -> dict[str, Any]:
+    """Each column as numbers or as text."""
+    separator, notes = decisions.separator, decisions.notes
     numbers = {}
     for done, (name, cells) in enumerate(table.items()):
         report(done / len(table) / 2)
-        if found := _numbers(name, cells, place):
+        if found := _numbers(name, cells, place, decisions.decimal):
             numbers[name] = found
     evidence = {column.mark for column in numbers.values() if column.mark}
     values: dict[str, Any] = {}
-    marks, guessed, missing = set(evidence), [], set()
+    errors: dict[str, int] = {}
+    marks, guessed, missing = set(evidence), {}, set()
     for done, (name, cells) in enumerate(table.items()):
         report((1 + done / len(table)) / 2)
         if column := numbers.get(name):
@@ -52,28 +53,60 @@ def read_values(
             if not mark and (column.points.any() or column.commas.any()):
                 mark = _settle_mark(name, column, evidence, separator, place)
                 marks.add(mark)
-                if mark not in evidence and (separator != "," or column.commas.any()):
-                    guessed.append(name)
+                # Those who write semicolons mostly write 13.295 for thousands, whatever another column says.
+                is_unusual = separator == ";" and mark == "."
+                if is_unusual or (mark not in evidence and (separator != "," or column.commas.any())):
+                    guessed[name] = column.cells[int((column.points | column.commas).argmax())].as_py()
             values[name] = _parse(column, mark or ".")
             absent = as_mask(column.cells.is_null())
         else:
             absent = among(cells, spelling.MISSING)
             values[name] = _text(cells, absent).to_pandas()
         missing |= set(pc.unique(cells.filter(absent)).to_pylist()) - {""}
+        errors[name] = int(among(cells.filter(absent), spelling.ERRORS).sum())
     if marks:
         both = " in some columns, and ".join(_MARKS[mark] for mark in sorted(marks))
         notes.append(f"Decimal mark: {both}{' in others' if len(marks) > 1 else ''}.")
     if guessed:
-        notes.append(
-            f"The decimal mark is assumed in {listed(guessed)}: check that the values are not 1000 times off."
+        doubt = _either(next(iter(guessed.values())))
+        decisions.doubt(
+            f"The decimal mark is assumed in {listed(guessed)}: {doubt}. Check, or choose the mark."
         )
+    if failed := [name for name, count in errors.items() if count]:
+        count, kinds = (
+            counted(sum(errors.values()), "cell"),
+            listed(sorted(missing.intersection(spelling.ERRORS))),
+        )
+        decisions.doubt(f"Formula errors ({kinds}) are read as missing: {count}, in {listed(failed)}.")
     if percent := [name for name, column in numbers.items() if column.unit == "%"]:
         notes.append(f"Percentages are read as fractions in {listed(percent)}.")
     if money := [name for name, column in numbers.items() if column.unit not in ("", "%")]:
         notes.append(f"The currency sign is removed in {listed(money)}.")
     if missing:
         notes.append(f"Read as missing: {listed(sorted(missing))}.")
-    return values, marks == {","}
+    decisions.decimal = decisions.decimal or (marks.pop() if len(marks) == 1 else None)
+    return values
+
+
+def numbers_among_words(column: pd.Series) -> Array:
+    """A column of a table as floats, with NaN for each cell that is no number."""
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    return numbers_in(labels(column), "," if column.attrs.get("decimal_comma") else ".")
+
+
+def numbers_in(cells: Cells, usual_mark: str = ".") -> Array:
+    """The same for text. Its decimal mark is the one that reads the most cells."""
+    bare = pc.replace_substring_regex(cells, f"{_SPACE}[{UNITS}]{_SPACE}", "")
+    stored = as_mask(pc.starts_with(bare, STORED))
+    readable = {".": matches(bare, spelling.POINT_NUMBER), ",": matches(bare, spelling.COMMA_NUMBER)}
+    mark = max(readable, key=lambda each: (readable[each].sum(), each == usual_mark))
+    values = _floats(_without(bare, ~(readable[mark] | stored)), mark)
+    return np.where(as_mask(pc.ends_with(cells, "%")), values / 100, values)
+
+
+def _either(cell: str) -> str:
+    return f"{quote(cell)} could be {cell.replace(',', '.')} or {cell.replace(',', '').replace('.', '')}"
 
 
 def _without(cells: Cells, absent: Mask) -> Cells:
@@ -87,7 +120,7 @@ def _text(cells: Cells, absent: Mask) -> Cells:
     return pc.ascii_upper(text) if is_logical else text
 
 
-def _numbers(name: str, original: Cells, place: Callable[[int], str]) -> _Numbers | None:
+def _numbers(name: str, original: Cells, place: Callable[[int], str], decimal: str | None) -> _Numbers | None:
     absent = among(pc.ascii_lower(original), spelling.MISSING_NUMBER)
     if absent.all() and not among(original, spelling.MISSING).all():
         return None
@@ -95,7 +128,7 @@ def _numbers(name: str, original: Cells, place: Callable[[int], str]) -> _Number
     stored = as_mask(pc.starts_with(cells, STORED))
     with_point = absent | stored | matches(cells, spelling.POINT_NUMBER)
     with_comma = absent | stored | matches(cells, spelling.COMMA_NUMBER)
-    if not (with_point | with_comma).all():
+    if not {".": with_point, ",": with_comma, None: with_point | with_comma}[decimal].all():
         return None
     if not unit and (absent | matches(cells, "[-+]?[0-9]+")).all() and matches(cells, spelling.CODE).any():
         return None
@@ -105,7 +138,7 @@ def _numbers(name: str, original: Cells, place: Callable[[int], str]) -> _Number
         raise ValueError(
             f"column {quote(name)} mixes decimal points and commas: {examples}. Use one of them."
         )
-    mark = "." if not with_comma.all() else "," if not with_point.all() else None
+    mark = decimal or ("." if not with_comma.all() else "," if not with_point.all() else None)
     points, commas = (as_mask(pc.match_substring(cells, sign)) & ~stored for sign in ".,")
     return _Numbers(cells, unit, mark, points, commas)
 
@@ -140,12 +173,11 @@ def _settle_mark(
     raise ValueError(
         f"{quote(cell)} in column {quote(name)} ({place(row)}) could be {cell.replace(',', '.')} or "
         f"{cell.replace(',', '').replace('.', '')}, and the rest of the file does not settle it. "
-        "Save the numbers without thousands marks, or with other than three decimals."
+        "Save the numbers without thousands marks, or choose the decimal mark."
     )
 
 
-def _parse(column: _Numbers, mark: str) -> Any:
-    cells = column.cells
+def _floats(cells: Cells, mark: str) -> Array:
     if not (
         matches(cells, f"{STORED}.*|[-+0-9eE{'.' if mark == '.' else ''}]+") | as_mask(cells.is_null())
     ).all():
@@ -155,7 +187,11 @@ def _parse(column: _Numbers, mark: str) -> Any:
             pc.replace_substring(plain, ",", "."), f"[{spelling.MINUS_SIGNS}]", "-"
         )
         cells = pc.if_else(pc.starts_with(cells, STORED), cells, plain)
-    values = pc.utf8_ltrim(cells, STORED).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+    return pc.utf8_ltrim(cells, STORED).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+
+
+def _parse(column: _Numbers, mark: str) -> Any:
+    values = _floats(column.cells, mark)
     if column.unit == "%":
         return np.round(values / 100, 14)  # so that 1.1% is 0.011 exactly
     is_whole = (np.abs(values) < 2**53).all() and (values == np.floor(values)).all()

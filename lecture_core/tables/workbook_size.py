@@ -1,4 +1,4 @@
-"""Measure a workbook before it is read.
+"""Survey a workbook before it is read: its size, and what its cells do not show.
 
 The reader lays each sheet out as one dense grid and copies a shared text into every cell that uses it.
 A small file can thus ask for gigabytes, and a failed allocation there would end the whole server.
@@ -9,9 +9,11 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import reduce
 from xml.parsers import expat
 
+from lecture_core.progress import give_way
 from lecture_core.tables.limits import MARGIN, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
 
 MAX_UNPACKED = 250 * 2**20
@@ -24,15 +26,62 @@ _TOO_LARGE = f"it unpacks to more than {MAX_UNPACKED // 2**20} MB. Save just the
 _TOO_MUCH_TEXT = f"its cells hold over {2 * MAX_BYTES // 2**20} MB of text. Delete the columns of long text."
 
 
-def check_workbook(data: bytes) -> None:
+@dataclass
+class SheetFacts:
+    #: Why the sheet must not be read, if it must not.
+    fault: str | None = None
+    hidden_rows: set[int] = field(default_factory=set)
+    #: The addresses of formulas that were never calculated.
+    uncalculated: list[str] = field(default_factory=list)
+    #: By row and column, counted from 1: cells such as #DIV/0!, which the reader gives as empty.
+    errors: dict[tuple[int, int], str] = field(default_factory=dict)
+
+
+def survey_workbook(data: bytes) -> dict[str, SheetFacts]:
+    """By the sheets' names. A fault of the whole workbook raises a ValueError."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_parts(archive)
+            return _by_name(archive, _check_parts(archive))
     except _FAULTS:
         raise ValueError(DAMAGED) from None
 
 
-def _check_parts(archive: zipfile.ZipFile) -> None:
+def sheet_names(data: bytes) -> list[str]:
+    """Without a survey of the cells. Empty if it is no sound workbook."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("xl/workbook.xml") as listing:
+            return [sheet["name"] for sheet in _elements(listing.read(2**22), "sheet")]
+    except (ValueError, *_FAULTS):
+        return []
+
+
+def _by_name(archive: zipfile.ZipFile, parts: dict[str, SheetFacts]) -> dict[str, SheetFacts]:
+    """Where names and parts do not pair off plainly, the reader may open any part, so all must be sound."""
+    paths = {path.lower(): path for path in archive.namelist()}
+    links = _elements(archive.read(paths["xl/_rels/workbook.xml.rels"]), "Relationship")
+    sheets = _elements(archive.read(paths["xl/workbook.xml"]), "sheet")
+    targets = {link["Id"]: "xl/" + link["Target"].lower().removeprefix("/xl/") for link in links}
+    found = {sheet["name"]: parts.get(targets.get(sheet.get("r:id", ""), "")) for sheet in sheets}
+    is_plain = (
+        len(paths) == len(archive.infolist()) and len(targets) == len(links) and len(found) == len(sheets)
+    )
+    fault = next((facts.fault for facts in parts.values() if facts.fault), None)
+    return {
+        name: facts if facts and (is_plain or not fault) else SheetFacts(fault)
+        for name, facts in found.items()
+    }
+
+
+def _elements(xml: bytes, wanted: str) -> list[dict[str, str]]:
+    found: list[dict[str, str]] = []
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda tag, given: found.extend([given] * (tag.rpartition(":")[2] == wanted))
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    parser.Parse(xml, True)
+    return found
+
+
+def _check_parts(archive: zipfile.ZipFile) -> dict[str, SheetFacts]:
     names = {name.lower() for name in archive.namelist()}
     if "xl/workbook.xml" not in names or names & {"content.xml", "xl/workbook.bin"}:
         raise ValueError(
@@ -45,6 +94,7 @@ def _check_parts(archive: zipfile.ZipFile) -> None:
     room = MAX_UNPACKED
     text_lengths: list[int] = []
     uses: Counter[int] = Counter()
+    sheets = {}
     for part in parts:
         if part.header_offset < 0 or part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(DAMAGED)
@@ -56,11 +106,10 @@ def _check_parts(archive: zipfile.ZipFile) -> None:
         if part.filename.lower().endswith("sharedstrings.xml") or re.search(rb"[<:]sst[\s>]", xml[:1000]):
             text_lengths += _text_lengths(xml)
         if b"sheetData" in xml:
-            if xml.count(b"</c></row>") > MAX_ROWS + MARGIN:  # the usual case, without parsing
-                raise ValueError(TOO_MANY_ROWS)
-            _Sheet(uses).check(xml)
+            sheets[part.filename.lower()] = _Sheet(uses).survey(xml)
     if sum(text_lengths[index] * count for index, count in uses.items()) > 2 * MAX_BYTES:
         raise ValueError(_TOO_MUCH_TEXT)
+    return sheets
 
 
 def _whole(text: str) -> int:
@@ -93,28 +142,43 @@ def _refuse_doctype(*_: object) -> None:
     raise ValueError(DAMAGED)
 
 
+class _TooLarge(Exception):
+    """Of one sheet, which need not be the one that is read."""
+
+
 class _Sheet:
     """Follows where a sheet's values lie. Its declared size, and cells with only a format, do not count."""
 
     def __init__(self, text_uses: Counter[int]) -> None:
         self.text_uses = text_uses
         self.cells = self.row = self.column = self.height = self.width = 0
-        self.text_index: list[str] = []
+        self.facts = SheetFacts()
         self.cell: dict[str, str] = {}
+        #: The pieces of the present cell's value, where it is needed; and whether the cell has a formula.
+        self.value: list[str] | None = None
+        self.is_formula = False
         self.column_numbers: dict[str, int] = {}
         self.parser = expat.ParserCreate()
 
-    def check(self, xml: bytes) -> None:
+    def survey(self, xml: bytes) -> SheetFacts:
+        if xml.count(b"</c></row>") > MAX_ROWS + MARGIN:  # the usual case, without parsing
+            return SheetFacts(TOO_MANY_ROWS)
         self.parser.StartElementHandler = self._start
         self.parser.StartDoctypeDeclHandler = _refuse_doctype
-        self.parser.Parse(xml, True)
-        self._count_text()
+        try:
+            for start in range(0, len(xml), 2**20):
+                give_way()
+                self.parser.Parse(xml[start : start + 2**20], start + 2**20 >= len(xml))
+            self._end_cell()
+        except _TooLarge as fault:
+            return SheetFacts(str(fault))
+        return self.facts
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if self.text_index:
-            self._count_text()
         if ":" in tag:
             tag = tag.rpartition(":")[2]
+        if self.value is not None and tag not in ("v", "is", "t"):
+            self._end_cell()
         if tag == "c":
             self.cell = attributes
             if address := attributes.get("r"):
@@ -124,9 +188,15 @@ class _Sheet:
                 self.column += 1
         elif tag in ("v", "is"):
             self._count_value()
+        elif tag == "f" and self.column:
+            self.is_formula, self.value = True, []
+        elif tag in ("mergeCells", "extLst"):
+            self.column = 0  # past the cells: formulas from here on are rules for formats
         elif tag == "row":
             self.row = _whole(attributes["r"]) if "r" in attributes else self.row + 1
             self.column = 0
+            if attributes.get("hidden") in ("1", "true") and self.row <= MAX_ROWS + MARGIN:
+                self.facts.hidden_rows.add(self.row)
 
     def _column_number(self, letters: str) -> int:
         if not (len(letters) <= 3 and letters.isascii() and letters.isalpha()):
@@ -142,25 +212,33 @@ class _Sheet:
         if row > self.height or self.column > self.width or self.cells > MAX_CELLS:
             self.height, self.width = max(row, self.height), max(self.column, self.width)
             self._check_extent(address or f"{self.column} of row {row}")
-        if self.cell.get("t") == "s":
-            self.text_index.append("")
-            self.parser.CharacterDataHandler = self.text_index.append
+        if self.is_formula or self.cell.get("t") in ("s", "e"):
+            self._count_text()
+            self.value = []
+            self.parser.CharacterDataHandler = self.value.append
 
     def _check_extent(self, address: str) -> None:
         if self.height > MAX_ROWS + MARGIN or self.width > MAX_COLUMNS + MARGIN:
-            raise ValueError(
-                f"a sheet has a value in cell {address}, beyond the limit of {MAX_ROWS:,} rows and "
+            raise _TooLarge(
+                f"the sheet has a value in cell {address}, beyond the limit of {MAX_ROWS:,} rows and "
                 f"{MAX_COLUMNS} columns. Delete that cell if it is a stray, or keep a part of the table."
             )
         if max(self.height * self.width, self.cells) > MAX_CELLS:
-            raise ValueError(
-                f"at cell {address}, a sheet spans more than {MAX_CELLS:,} cells, the limit for a workbook. "
-                "Delete that cell if it is a stray, or save the table as CSV."
+            raise _TooLarge(
+                f"at cell {address}, the sheet spans more than {MAX_CELLS:,} cells, the limit for a "
+                "workbook. Delete that cell if it is a stray, or save the table as CSV."
             )
 
+    def _end_cell(self) -> None:
+        value, kind = "".join(self.value or ()).strip(), self.cell.get("t")
+        self._count_text()
+        if kind == "e" and value:
+            self.facts.errors[self.row, self.column] = value
+        elif self.is_formula and not value and kind != "str":  # a formula may give the empty text
+            self.facts.uncalculated.append(self.cell.get("r", f"row {self.row}"))
+        self.parser.CharacterDataHandler = self.value = None
+        self.is_formula = False
+
     def _count_text(self) -> None:
-        self.parser.CharacterDataHandler = None
-        index = "".join(self.text_index).strip()
-        self.text_index.clear()
-        if index:
+        if self.cell.get("t") == "s" and (index := "".join(self.value or ()).strip()):
             self.text_uses[_whole(index)] += 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from lecture_core.cautions import GridEdge
 from lecture_core.ratio import RatioEstimator
 from lecture_core.teaching.comparison import Comparison, baselines, compare_estimator
 from lecture_core.teaching.display import Display
@@ -61,7 +62,7 @@ class Method(Generic[S]):
         result = compare_estimator(settings, estimator, curve=self.has_curve(settings))
         warnings = list(result.warnings)
         if tuned and len(tuned) == len(self.tunable):
-            warnings += [w for w in self.tuning_fit(settings).warnings_ if w.startswith("Tuning")]
+            warnings += [w for w in self.tuning_fit(settings).warnings_ if isinstance(w, GridEdge)]
         return replace(result, warnings=tuple(warnings), tuned=tuned)
 
     def present(self, settings: S, result: Comparison) -> Display:

@@ -3,6 +3,7 @@
 import math
 from textwrap import indent
 
+from lecture_core.cautions import PoorOverlap
 from lecture_core.charts import Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.charts.ratio import ratio_chart
@@ -27,7 +28,7 @@ def standard_display(result: Comparison, name: str) -> Display:
 
 
 def _is_news(warning: str, scenario: Scenario) -> bool:
-    return not (warning.startswith("Poor overlap") and breakdowns(scenario))
+    return not (isinstance(warning, PoorOverlap) and breakdowns(scenario))
 
 
 def standard_charts(result: Comparison, name: str) -> tuple[Chart, Chart]:

@@ -13,6 +13,8 @@ from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
@@ -31,7 +33,6 @@ SELECTORS = {
     "caption": "[data-testid=stCaptionContainer]",
     "page-link": "[data-testid=stPageLink-NavLink]",
     "status": "[data-testid=stStatusWidget]",
-    "progress": "[data-testid=stProgress]",
     "button-group": "[data-testid=stButtonGroup]",
     "dropzone": "[data-testid=stFileUploaderDropzone]",
 }
@@ -78,6 +79,26 @@ def release_upload(file: Any) -> None:
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
+def session_id() -> str:
+    context = get_script_run_ctx()
+    if context is None:
+        raise RuntimeError("There is no visitor in this thread.")
+    return context.session_id
+
+
+def is_connected(session: str) -> bool:
+    return Runtime.instance().is_active_session(session)
+
+
+def end_session(session: str) -> None:
+    """Left alone, Streamlit drops an ended session only when its store is next touched. Call on the loop."""
+    runtime = Runtime.instance()
+    runtime.close_session(session)
+    runtime.uploaded_file_mgr.remove_session_files(session)
+    runtime.media_file_mgr.clear_session_refs(session)
+    runtime.media_file_mgr.remove_orphaned_files()
+
+
 def run(arguments: list[str]) -> None:
     """``streamlit run``, in this process."""
     cli.main(["run", *arguments], prog_name="streamlit")
@@ -85,7 +106,13 @@ def run(arguments: list[str]) -> None:
 
 def check() -> None:
     shell()
-    for owner, name in ((MemoryUploadedFileManager, "remove_file"), (MultiPartParser, "spool_max_size")):
+    needed = {
+        MemoryUploadedFileManager: ("remove_file", "remove_session_files"),
+        MediaFileManager: ("clear_session_refs", "remove_orphaned_files"),
+        Runtime: ("is_active_session", "close_session", "uploaded_file_mgr", "media_file_mgr"),
+        MultiPartParser: ("spool_max_size",),
+    }
+    for owner, name in ((owner, name) for owner, names in needed.items() for name in names):
         if not hasattr(owner, name):
             raise RuntimeError(
                 f"Uploads cannot be kept private: with Streamlit {st.__version__}, {owner.__name__} has no "

@@ -1,5 +1,6 @@
 """What the server does beside pages: it serves scripts and frames, and warms up for the first visitor."""
 
+import asyncio
 import gc
 import gzip
 import sys
@@ -23,6 +24,7 @@ from lecture_core.ui.challenge import serve_commit
 from lecture_core.ui.component import PLOTLY_PATH
 from lecture_core.ui.frames import packed_response, serve_frame
 from lecture_core.ui.share import serve_share
+from lecture_core.ui.your_data import custody
 
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -80,4 +82,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     gc.freeze()
     # A quick frame gives up the interpreter at most NumPy calls. Beside a study it would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
+    sweeping = asyncio.create_task(custody.keep_sweeping())
     yield
+    sweeping.cancel()

@@ -9,7 +9,7 @@ from time import monotonic
 
 from threadpoolctl import ThreadpoolController
 
-from lecture_core.teaching.progress import Watcher, watched_by
+from lecture_core.progress import Watcher, watched_by
 
 _TURN = 0.25  # seconds: a short study beside a long one waits no longer than this for each turn
 _queue: deque[object] = deque()

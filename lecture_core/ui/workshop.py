@@ -17,8 +17,8 @@ from time import monotonic
 
 from cachetools import LRUCache
 
+from lecture_core.progress import watched_by
 from lecture_core.teaching.frames import Frame, to_json
-from lecture_core.teaching.progress import watched_by
 from lecture_core.ui.turns import keep_to_one_core, taking_turns
 
 

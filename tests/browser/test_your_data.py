@@ -49,3 +49,23 @@ def test_from_upload_to_download_with_hostile_names(page, address):
     page.get_by_role("button", name="Forget my data").click()
     expect(verdict).to_have_count(0)
     expect(findings).not_to_contain_text("target.csv")
+
+
+def test_long_headers_keep_to_the_page_and_a_long_fit_can_be_cancelled(page, address):
+    names = {"x": "how " * 60 + "x", "z": "z" * 300}
+    source, target = (table.rename(columns=names) for table in shifted_tables(rows=(20_000, 20_000)))
+    move_to(page, f"{address}/your-data")
+    verdict = upload_pair(page, (source, target))
+    page.get_by_text("What was read, and how").click()
+    expect(page.locator(".st-key-reading-source")).to_be_visible()
+    assert page.locator("[data-testid=stMain]").evaluate("m => m.scrollWidth <= m.clientWidth")
+
+    choose(page, "Estimator of the weights", "SeparateDensities")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    wait_until_drawn(page)
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    choose(page, "Estimator of the weights", "ULSIF")
+    expect(verdict).to_be_visible()
+    page.get_by_role("button", name="Forget my data").click()
+    expect(verdict).to_have_count(0)

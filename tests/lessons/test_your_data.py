@@ -1,225 +1,111 @@
-"""The analysis of a visitor's tables, on cases whose truth is known."""
+"""The ways in to a visitor's tables, and the pictures and downloads made from the report."""
 
+import csv
+import datetime
 import html
+import io
 import json
 import re
-from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
-from scipy.stats import fisher_exact, ks_2samp
 
 from lecture_core import outline
 from lecture_core.datasets import SPLITS
-from lecture_core.lessons.your_data import answers, balance, downloads, reading, steps
-from lecture_core.lessons.your_data.analysis import Choices, analyse
-from lecture_core.lessons.your_data.pair import Rule, Upload, from_example, from_files, from_one_file
-from lecture_core.lessons.your_data.steps import Steps
-from lecture_core.lessons.your_data.verdict import WORDING, judge
-from lecture_core.ratio import ESTIMATORS, KMM
-from lecture_core.tables import encode, read_table
+from lecture_core.diagnosis import data
+from lecture_core.diagnosis.verdict import WORDING
+from lecture_core.lessons.your_data import answers, downloads, reading
+from lecture_core.lessons.your_data.choices import Choices
+from lecture_core.lessons.your_data.pair import Rule, from_example, from_files, from_one_file
+from lecture_core.lessons.your_data.upload import File, Upload
+from lecture_core.progress import watched_by
+from lecture_core.tables import read_table
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import lesson_file
-from lecture_core.teaching.progress import watched_by
+from tests.support import cases
 from tests.support.displays import check_display, check_script
 from tests.support.uploads import HOSTILE, as_csv, shifted_tables
 
-SEEDS = range(3)
 PREDICT_Y = Choices(outcome="y")
 
 
+def uploaded(content, name="all.csv", **options):
+    return Upload.of(File(name, content, options))
+
+
 def paired(source, target, names=("source.csv", "target.csv")):
-    return from_files(*map(Upload.read, (as_csv(source), as_csv(target)), names))
+    return from_files(*map(uploaded, (as_csv(source), as_csv(target)), names))
 
 
-def line(x):
-    return x
-
-
-def shown(analysis):
+def shown(report):
     """Every answer, once it has passed the checks of a lesson's display."""
-    found = [answers.overlap_answer(analysis), answers.benefit_answer(analysis)]
-    for feature in analysis.shift.gaps:
-        found += [answers.shift_answer(analysis, feature), answers.weights_answer(analysis, feature)]
+    findings = report.findings
+    found = [answers.overlap_answer(findings), answers.benefit_answer(findings)]
+    for feature in findings.shift.gaps:
+        found += [answers.shift_answer(findings, feature), answers.weights_answer(findings, feature)]
     for answer in found:
         if answer.charts:
             check_display(Display(answer.charts, answer.readouts, "Plain text.", answer.notes))
+    assert len(answers.feature_table(findings).rows) == len(findings.shift.gaps)
     return found
 
 
-@pytest.mark.parametrize(
-    ("case", "labelled", "right"),
-    [
-        ({"shift": 0}, True, {"no_shift"}),
-        ({"rule": line}, True, {"same", "hurts", "unclear"}),
-        ({"shift": 4, "rule": line}, False, {"no_overlap"}),
-        ({"shift": 1, "rows": (40, 100)}, False, {"thin", "no_overlap"}),
-        ({"shift": 0, "rule": line, "target_rule": np.negative}, True, {"outcome_changed"}),
-    ],
-    ids=["no shift", "right model", "no overlap", "few rows", "only the rule changed"],
-)
-def test_where_weights_cannot_help_the_verdict_is_not_to_reweight(case, labelled, right):
-    for seed in SEEDS:
-        source, target = shifted_tables(seed, **case)
-        verdict = judge(analyse(paired(source, target if labelled else target[["x", "z"]]), PREDICT_Y))
-        assert verdict.kind in right
-        assert verdict.headline.startswith("Do not reweight")
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_wrong_model_gains_unless_target_labels_show_that_the_rule_changed(seed):
-    source, target = shifted_tables(seed)
-    target["same"], target["turned"], target["raised"] = (
-        target.y,
-        target.y + 2 - target.x - target.x**2,
-        target.y - 2,
-    )
-    target = target.drop(columns="y")
-    source = source.assign(same=source.y, turned=source.y, raised=source.y)
-    pair, memory = paired(source, target), Steps()
-
-    def verdict(outcome):
-        others = frozenset(["same", "turned", "raised"])
-        return judge(analyse(pair, Choices(others, outcome), memory))
-
-    assert verdict(None).kind == "untested"
-    assert verdict("y").kind == "probably_helps"
-    assert verdict("same").kind == "helps"
-    assert verdict("raised").kind == "helps_despite_change"
-    assert verdict("turned").kind == "outcome_changed"
-    assert "overrule" in verdict("turned").cautions[0]
-
-
-def test_weights_that_leave_the_shift_in_place_are_not_used():
-    analysis = analyse(paired(*shifted_tables()), Choices(left_out=frozenset("y")))
-    equal = np.ones(len(analysis.data.source))
-    idle = replace(analysis.weighting, weights=equal, gaps=balance.weighted_gaps(analysis.data, equal))
-    assert judge(replace(analysis, weighting=idle)).kind == "unbalanced"
-    assert analysis.shift.shifted == ["x"]
-    assert analysis.weighting.gaps["x"] < analysis.shift.gaps["x"] / 3
-
-
-def test_a_surprising_error_is_not_blamed_on_the_rule_while_the_weights_leave_a_gap():
-    source, target = shifted_tables()
-    analysis = analyse(paired(source, target.assign(y=2 - target.x)), PREDICT_Y)
-    verdict = judge(replace(analysis, weighting=replace(analysis.weighting, gaps={"x": 0.2})))
-    assert (judge(analysis).kind, verdict.kind) == ("outcome_changed", "hurts")
-    assert "weights miss part of the target" in verdict.cautions[-1]
-
-
-def test_the_bundled_tables_reach_different_verdicts():
-    kinds = set()
-    for id, split in SPLITS.items():
-        analysis = analyse(from_example(id), Choices(outcome=split.table.outcome))
-        kinds.add(judge(analysis).kind)
-    for answer in shown(analysis)[:4]:
+def test_the_pictures_of_a_bundled_table_are_sound():
+    for answer in shown(Choices(outcome="mpg").report(from_example("us_to_other")))[:4]:
         for chart in answer.charts:
             go.Figure(chart.figure())
-    assert kinds == {"helps", "same", "helps_without_overlap", "helps_despite_change"}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [cases.NO_SHIFT["30% gaps"], cases.NO_SHIFT["300 categories"], cases.shifted(50), cases.shifted(1, n=4)],
+)
+def test_hard_tables_have_every_answer(case):
+    arguments = case(np.random.default_rng(0))
+    assert all(
+        answer.sentence
+        for answer in shown(PREDICT_Y.report(paired(arguments["source"], arguments["target"])))
+    )
 
 
 def test_every_link_leads_to_a_view():
-    links = [(words["page"], words["view"]) for words in WORDING.values()]
+    links = [(outline.entry(words["page"]).address, words["view"]) for words in WORDING.values()]
     links += re.findall(r"\]\(([\w-]+)\?view=(\w+)\)", lesson_file("your_data", "explanation.md"))
-    for page, view in links:
-        assert outline.lesson(page.replace("-", "_")).view(view).id == view
+    names = {entry.address: entry.name for entry in outline.entries()}
+    for address, view in links:
+        assert outline.lesson(names[address]).view(view).id == view
 
 
-def test_gaps_and_their_tests_agree_with_scipy():
-    source, target = shifted_tables(shift=0.1)
-    source["flag"], target["flag"] = source.z > 0.3, target.z > 0
-    gaps, p_values = balance.tested_gaps(encode(source, target, ["x", "flag"]))
-    assert gaps["x"] == pytest.approx(ks_2samp(source.x, target.x).statistic)
-    assert gaps["flag"] == pytest.approx(abs(source.flag.mean() - target.flag.mean()))
-    table = [[side.flag.sum(), (~side.flag).sum()] for side in (target, source)]
-    assert p_values["flag"] == pytest.approx(4 * fisher_exact(table, "greater").pvalue)
-    counts = np.arange(len(source)) % 3
-    repeated = ks_2samp(np.repeat(source.x, counts), target.x).statistic
-    assert balance.gap(source.x.to_numpy(), target.x.to_numpy(), counts) == pytest.approx(repeated)
+@pytest.mark.parametrize(
+    ("values", "target"),
+    [
+        (["testing", "training"], "testing"),
+        (["Test set", "Train set", "Validation set"], "Test set"),
+        (["holdout", "train"], "holdout"),
+        (["control", "source"], "control"),
+        (["contest", "latest", "zero"], "zero"),
+    ],
+)
+def test_the_first_guess_at_the_target_follows_its_name(values, target):
+    assert Rule.first_guess("part", values).target == (target,)
 
 
-def test_a_category_seen_only_in_the_target_is_missing_overlap():
-    source, target = shifted_tables(shift=0)
-    source["town"] = np.resize(["Ayr", "Ely"], len(source))
-    for every, kind in ((4, "no_overlap"), (50, "no_shift")):
-        target["town"] = np.resize(["Ayr", "Ely"], len(target))
-        target.loc[::every, "town"] = "Rye"
-        analysis = analyse(paired(source, target), Choices(left_out=frozenset("yz")))
-        assert analysis.coverage.uncovered >= 1 / every
-        assert (judge(analysis).kind == "no_overlap") == (kind == "no_overlap")
-        assert "category" in judge(analysis).cautions[0]
-        assert "Rye" in shown(analysis)[0].notes[0]
+def test_a_column_is_left_out_only_of_the_files_it_was_left_out_of():
+    source, target = shifted_tables(rows=(40, 40))
+    choices = Choices(outcome="y", left_out=frozenset("z"), left_out_of=paired(source, target).fingerprint)
+    assert choices.features_in(paired(source, target)) == ["x"]
+    assert choices.features_in(paired(source, target[1:])) == ["x", "z"]
 
 
-@pytest.mark.parametrize("model", ["linear", "trees"])
-def test_classes_with_gaps_in_both_tables(model):
-    source, target = shifted_tables(rows=(600, 400))
-    for table in source, target:
-        table["y"] = np.where(table.y > 0.6, "high", "low")
-        table.loc[::4, "y"] = None
-    source.loc[1, "y"], target.loc[1, "y"] = "rare", "new"
-    analysis = analyse(paired(source, target), Choices(outcome="y", model=model))
-    benefit = analysis.benefit
-    assert analysis.data.names == ("x", "z")
-    assert (len(benefit.validated.plain.losses), len(benefit.on_target.plain.losses)) == (450, 300)
-    assert len(benefit.notes) == 3
-    assert 1 < benefit.on_target.plain.losses.max() <= 2
-    assert (benefit.on_target.effect == "helps") == (model == "linear")
-    shown(analysis)
-
-
-def test_outcomes_that_cannot_be_used_are_explained():
-    source, target = shifted_tables(rows=(100, 60))
-    source = source.assign(few=source.y, word=source.y, spelt=np.resize(["yes", "no"], 100), empty=source.y)
-    source = source.assign(many=np.resize([f"c{j}" for j in range(25)], 100), rare=source.y.head(3))
-    target = target.assign(
-        few=target.y.head(3), word=["n.d.", *target.y[1:]], spelt=np.resize([0, 1], 60), empty=None
-    )
-    pair, memory = paired(source, target), Steps()
-    left_out = frozenset(source) - {"x"}
-
-    def benefit(outcome):
-        return analyse(pair, Choices(left_out, outcome), memory).benefit
-
-    assert [benefit(name).on_target for name in ("few", "spelt", "empty")] == [None] * 3
-    assert "too few" in benefit("few").notes[0]
-    assert "spell" in benefit("spelt").notes[-1]
-    assert len(benefit("word").on_target.plain.losses) == 59
-    assert "25 classes" in benefit("many")
-    assert "at least 10" in benefit("rare")
-
-
-@pytest.mark.parametrize("estimator", ESTIMATORS)
-def test_every_estimator_answers_or_refuses_where_nothing_overlaps(estimator):
-    source, target = shifted_tables(shift=1e3, rows=(30, 12))
-    analysis = analyse(paired(source.round(), target.round()), Choices(outcome="y", estimator=estimator))
-    assert analysis.coverage.poor
-    assert "overlap" in judge(analysis).kind
-    shown(analysis)
-
-
-def test_an_estimator_that_refuses_gives_its_message(monkeypatch):
-    monkeypatch.setattr(KMM, "max_points", 100)
-    monkeypatch.setattr(steps, "MOST_ROWS", 200)
-    analysis = analyse(paired(*shifted_tables()), Choices(outcome="y", estimator="kmm"))
-    assert "limited to 100 rows each; one has 400" in answers.weights_answer(analysis, "x").sentence
-    assert judge(analysis).kind == "no_weights"
-
-
-def test_a_change_redoes_only_what_it_affects():
-    pair, ran = paired(*shifted_tables(rows=(60, 60))), []
-    memory = Steps(around=lambda label: nullcontext(ran.append(label)))
-
-    def redone(**choices):
-        ran.clear()
-        analyse(pair, Choices(outcome="y", **choices), memory)
-        return len(ran)
-
-    assert [redone(), redone(), redone(model="trees"), redone(estimator="ulsif")] == [5, 0, 1, 2]
+def test_an_outcome_with_a_stray_word_is_offered_and_read_with_the_files_decimal_mark():
+    source, target = shifted_tables(rows=(60, 40))
+    text = source.round(2).to_csv(index=False, sep=";", decimal=",") + "0,5;0,5;pending\n"
+    pair = from_files(uploaded(text.encode()), uploaded(as_csv(target)))
+    assert "y" in pair.outcomes
+    assert PREDICT_Y.report(pair).mean.plain == pytest.approx(source.y.round(2).mean())
 
 
 def test_reading_reports_progress_and_can_be_abandoned():
@@ -233,7 +119,7 @@ def test_reading_reports_progress_and_can_be_abandoned():
             raise InterruptedError
 
     with watched_by(abandon), pytest.raises(InterruptedError):
-        Upload.read(file, "long.csv")
+        uploaded(file)
 
 
 def hostile_tables():
@@ -247,7 +133,7 @@ def hostile_tables():
 
 def test_names_stay_text_in_chart_labels():
     charts = [
-        chart for answer in shown(analyse(paired(*hostile_tables()), PREDICT_Y)) for chart in answer.charts
+        chart for answer in shown(PREDICT_Y.report(paired(*hostile_tables()))) for chart in answer.charts
     ]
     figures = json.dumps([chart.figure() for chart in charts])
     assert not re.search(r"[<>$]|%\{", figures)
@@ -255,18 +141,25 @@ def test_names_stay_text_in_chart_labels():
     assert not any(name[:4] in chart.title for name in HOSTILE for chart in charts)
 
 
-def reproduced(analysis, files):
-    """Run the script among the files, and return the table that both it and the page wrote."""
-    for name, content in files.items():
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_bytes(content)
-    check_script(downloads.weighting_script(analysis, analysis.weighting), Display([], [], ""))
-    assert all(Path(name).read_bytes() == content for name, content in files.items())
-    ours = read_table(downloads.weighted_table(analysis, analysis.weighting), "page")
-    theirs = read_table(Path(downloads.table_name(analysis.pair)).read_bytes(), "script")
-    pd.testing.assert_frame_equal(ours, theirs, rtol=1e-9)
-    assert ours.attrs["decimal_comma"] == theirs.attrs["decimal_comma"]
-    return ours
+def reproduced(pair, choices, capsys):
+    """Run the script among the files. It must print the page's verdict and write the page's table."""
+    report = choices.report(pair)
+    script = downloads.weighting_script(pair, choices, report)
+    folders = ("source", "target") if "source/" in script else (".", ".")
+    files = {
+        Path(folder, upload.file.name): upload.file.data
+        for folder, upload in zip(folders, pair.uploads, strict=False)
+    }
+    for path, content in files.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    check_script(script, Display([], [], ""))
+    exec(script, {})
+    assert capsys.readouterr().out == f"{report}\n"
+    assert all(path.read_bytes() == content for path, content in files.items())
+    written = downloads.weighted_table(pair, report)
+    assert Path(downloads.table_name(pair)).read_bytes() == written
+    return written
 
 
 class TestTheScript:
@@ -274,38 +167,56 @@ class TestTheScript:
     def elsewhere(self, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
 
-    def test_with_hostile_names_and_missing_values(self):
+    def test_with_hostile_names_and_missing_values(self, capsys):
         source, target = hostile_tables()
-        names = ("'''\"\"\"\n{0}.csv", "source_weighted.csv")
-        analysis = analyse(paired(source, target.iloc[:, ::-1], names), PREDICT_Y)
-        table = reproduced(
-            analysis, dict(zip(names, map(as_csv, (source, target.iloc[:, ::-1])), strict=True))
-        )
+        pair = paired(source, target.iloc[:, ::-1], ("'''\"\"\"\n{0}.csv", "source_weighted.csv"))
+        table = read_table(reproduced(pair, PREDICT_Y, capsys), "page")
         assert table.y.tolist() == pytest.approx(source.y.tolist())
-        assert np.flatnonzero(table.weight.isna()).tolist() == [3]
-        assert table.weight.mean() == pytest.approx(1)
+        assert table.weight.mean(skipna=False) == pytest.approx(1)
         assert not any(text.startswith("=") for text in [*table, *table[HOSTILE[0]]])
 
-    def test_with_a_subsample_and_two_files_of_one_name(self, monkeypatch):
-        monkeypatch.setattr(steps, "MOST_ROWS", 150)
-        source, target = shifted_tables(rows=(200, 100))
-        analysis = analyse(paired(source, target, ("a.csv", "a.csv")), replace(PREDICT_Y, estimator="ulsif"))
-        reproduced(analysis, {"source/a.csv": as_csv(source), "target/a.csv": as_csv(target)})
-        assert "150 of 200 source rows" in answers.weights_answer(analysis, "x").notes[-1]
-        assert "150 of 200 labelled source rows" in answers.benefit_answer(analysis).notes[0]
+    def test_the_cells_come_back_as_they_were(self, capsys):
+        source, target = shifted_tables(rows=(60, 60))
+        cells = {"land": ["NA", "DE"], "account": ["123456789012", ""], "version": ["1.10", "2.0"]}
+        cells |= {
+            "share": ["30.5%", "-12.0%"],
+            "pay": ["$1,200.50", "-$3"],
+            "flag": ["true", "False"],
+            "gap": ["-", "+4"],
+        }
+        text = source.assign(**{name: pair * 30 for name, pair in cells.items()}).to_csv()
+        pair = from_files(uploaded(text.encode(), "a.csv"), uploaded(as_csv(target), "b.csv"))
+        written = reproduced(pair, PREDICT_Y, capsys).decode("utf-8-sig")
+        assert [row[:-1] for row in csv.reader(io.StringIO(written))] == list(csv.reader(io.StringIO(text)))
 
-    @pytest.mark.parametrize("rule", [Rule("part", (HOSTILE[2],)), Rule("age", 100.0)])
-    def test_with_one_file(self, rule):
+    def test_with_a_subsample_groups_survey_weights_and_two_files_of_one_name(self, monkeypatch, capsys):
+        monkeypatch.setattr(data, "MOST_ROWS", 150)
+        source, target = (
+            t.assign(who=t.index // 2, w=1 + t.index % 3) for t in shifted_tables(rows=(200, 100))
+        )
+        pair = paired(source, target, ("a.csv", "a.csv"))
+        choices = Choices("y", "who", "w", "w", estimator="ulsif")
+        reproduced(pair, choices, capsys)
+        findings = choices.report(pair).findings
+        assert "of 200 source rows" in answers.weights_answer(findings, "x").notes[-1]
+        assert "150 of 200 labelled source rows" in answers.benefit_answer(findings).notes[0]
+
+    @pytest.mark.parametrize(
+        "rule", [Rule("part", (HOSTILE[2],)), Rule("age", 100.0), Rule("day", datetime.date(2023, 4, 11))]
+    )
+    def test_with_one_file_read_as_the_visitor_said(self, rule, capsys):
         table = pd.concat(shifted_tables(rows=(100, 60)), ignore_index=True)
-        table = table.assign(part=np.repeat(["a", HOSTILE[2]], [100, 60]), age=table.index + 0.5)
-        table.loc[:1, ["part", "age"]] = None
-        file = table.to_csv(index=False, sep=";", decimal=",").encode()
-        pair = from_one_file(Upload.read(file, "all.csv"), rule)
-        analysis = analyse(pair, Choices(frozenset(["part", "age", "z"]), "y"))
+        days = pd.date_range("2023-01-01", periods=160).strftime("%d.%m.%Y")
+        table = table.assign(part=np.repeat(["a", HOSTILE[2]], [100, 60]), age=table.index + 0.5, day=days)
+        table.loc[:1, ["part", "age", "day"]] = None
+        upload = uploaded(table.to_csv(index=False, sep=";", decimal=",").encode("cp850"), encoding="cp850")
+        assert isinstance(upload.splitters["day"], datetime.date)
+        pair = from_one_file(upload, rule)
         assert rule.column not in [*pair.usable, *pair.outcomes]
-        assert "Unassigned: 2 rows" in reading.row_notes(pair, analysis.data)[0]
-        assert len(reproduced(analysis, {"all.csv": file})) == 98
+        assert "Unassigned: 2 rows" in reading.unassigned(pair)[0]
+        choices = Choices(outcome="y", left_out=frozenset(["part", "age"]), left_out_of=pair.fingerprint)
+        assert read_table(reproduced(pair, choices, capsys), "page").x.tolist() == table.x[2:100].tolist()
 
-    def test_with_a_bundled_table(self):
-        left_out = frozenset(SPLITS["us_to_other"].inputs[1:])
-        assert len(reproduced(analyse(from_example("us_to_other"), Choices(left_out, "mpg")), {})) == 245
+    def test_with_a_bundled_table(self, capsys):
+        written = reproduced(from_example("us_to_other"), Choices(outcome="mpg"), capsys)
+        assert len(read_table(written, "page")) == len(SPLITS["us_to_other"].source)

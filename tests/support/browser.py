@@ -101,14 +101,17 @@ def move_to(page, url):
         return visit(page, url)
     wait_until_drawn(page)
     page.evaluate(
-        """url => new Promise((resolve) => {
-            const attributeFilter = ['data-test-script-state'];
-            new MutationObserver(resolve).observe(document.querySelector('.stApp'), { attributeFilter });
-            setTimeout(resolve, 2000); // a quick run can start and end between two renders
+        """async (url) => {
+            const find = (selector) => document.querySelector(selector);
+            const [heading, tab] = [find('.lab-heading'), find('.lab-views [aria-current]')];
+            const path = location.pathname, name = CSS.escape(new URL(url).searchParams.get('view'));
+            const view = find(`.lab-views [href="?view=${name}"]`);
             history.pushState(null, '', url);
             dispatchEvent(new PopStateEvent('popstate'));
-            document.querySelector('[data-testid=stMain]').scrollTo(0, 0);
-        })""",
+            const isOtherText = path !== location.pathname || tab !== (view ?? find('.lab-views a'));
+            while (isOtherText && heading.isConnected) await new Promise(requestAnimationFrame);
+            find('[data-testid=stMain]').scrollTo(0, 0);
+        }""",
         url,
     )
     wait_until_drawn(page)

@@ -14,7 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecture_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_table, workbook_size
+from lecture_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_dates, read_table, workbook_size
+from lecture_core.tables.decisions import Doubt
 
 HEADER = ["id", "age", "income", "home town", "seen", "score"]
 ROWS = [
@@ -91,8 +92,8 @@ def share_texts(data):
     return repack(shared, {TEXTS: listing}) if texts else data
 
 
-def read(content):
-    return read_table(content.encode() if isinstance(content, str) else content, "my.csv")
+def read(content, **options):
+    return read_table(content.encode() if isinstance(content, str) else content, "my.csv", **options)
 
 
 def refusal(content):
@@ -133,6 +134,12 @@ FORMS = {
     "padded title": "Survey,,,,,\n,,,,,\n" + text(),
     "export details": "Source,Office\nRows,4\nDate,2024-05-01\n\n" + text(),
     "group names": "Person,,,Visit,,\n" + text(),
+    "total": text() + "Total,159,,,,\n",
+    "average": text() + "Average,39.75,,,,\n",
+    "footer": text() + "Source: our own survey,,,,,\n",
+    "count of rows": text("|") + "(4 rows)\n",
+    "notes after a blank line": text() + "\nAll figures are provisional\nSource: survey, 2024\n",
+    "comments": "# made by a script\n# " + text(),
     "blank rows": "\n\n" + text().replace("\n", "\n \n,,,,,\n"),
     "blank columns": re.sub("(?m)^(?=.)", ",", text().replace(",", ",,")),
     "trailing separators": text().replace("\n", ",\n"),
@@ -225,6 +232,20 @@ def test_notes_say_what_was_read(form, note):
         ('"a" "b"\n"Fiat 1" 3.5 4\n"Kia" 1 6\n', {"row name": ["Fiat 1", "Kia"], "a": [3.5, 1], "b": [4, 6]}),
         ("k,x\n12345678901234567891,1\n5,2\n", {"k": ["12345678901234567891", "5"], "x": [1, 2]}),
         ("land,2019,2020\nA,1,2\nB,3,4\n", {"land": ["A", "B"], "2019": [1, 3], "2020": [2, 4]}),
+        ("2010,2015,2020\n1.5,2,3\n4,5,6\n", {"2010": [1.5, 4], "2015": [2, 5], "2020": [3, 6]}),
+        ("1.5,2\n3,4\n", {"column 1": [1.5, 3], "column 2": [2, 4]}),
+        ("2001,2003\n2002,2005\n", {"column 1": [2001, 2002], "column 2": [2003, 2005]}),
+        ("Title\nAyr,2,3\nEly,4,7\n", {"column 1": ["Ayr", "Ely"], "column 2": [2, 4], "column 3": [3, 7]}),
+        (
+            " 1.5  -2 red\n-3.5 4.5 tan\n",
+            {"column 1": [1.5, -3.5], "column 2": [-2, 4.5], "column 3": ["red", "tan"]},
+        ),
+        (
+            '1.5  2.5\t"a b"\n3.5 -4.5\t"c"\n',
+            {"column 1": [1.5, 3.5], "column 2": [2.5, -4.5], "column 3": ["a b", "c"]},
+        ),
+        ("# a b\n1.0e+00 2.5e+00\n3.5e+00 4.0e+00\n", {"a": [1, 3.5], "b": [2.5, 4]}),
+        ("name,age\nAl,31\nCy,45\nBo,\n", {"name": ["Al", "Cy", "Bo"], "age": [31, 45, np.nan]}),
         (",0,1\n0,5,6\n1,7,8\n", {"0": [5, 7], "1": [6, 8]}),
         ("x,x,\n1,2,3\n4,5,6\n", {"x": [1, 4], "x_2": [2, 5], "column 3": [3, 6]}),
         ("a,b\nNone,True\nFull,false\n", {"a": ["None", "Full"], "b": ["TRUE", "FALSE"]}),
@@ -253,12 +274,13 @@ def test_tables_that_need_judgement(content, expected):
         ("a,b,c\n1,2,3\n4,5,6\n7,8", "line 4 has 2 cells"),
         ('a,b\n1,"x\n2,y\n3,z\n', "line 2 has a quotation mark"),
         ('a,b\n1,"x\n2,y\n3,"z"\n', "line 2 has a quotation mark"),
-        ("1.5,2\n3,4\n", "no header: line 1"),
-        ("Ayr,2,3\nEly,4,5\n", "no header: line 1"),
-        ("Title\n1.5,2,3\n3,4,5\n", "no header: line 2"),
+        ("Notes on the trial\nWe began in the spring.\nTwo sites were late.\n", "holds sentences"),
+        (
+            "Dear all, here are the data.\nI hope that they help.\nIf not, write, or call.\n",
+            "holds sentences",
+        ),
         ("a,b\nkg,cm\n1,2\n3,4\n", "line 2 has words"),
         (text() + text(), "line 6 repeats line 1"),
-        (text() + "Total,159,,,,\n", r"line 6 \(“Total”\)"),
         ("", "empty"),
         (" \n,,\n", "empty"),
         ("a,b\n", "no rows"),
@@ -347,3 +369,136 @@ def test_any_text_gives_a_table_or_a_refusal(content):
         assert not read(content).empty
     except ValueError as error:
         assert str(error).endswith(".")  # noqa: PT017
+
+
+def doubts(table):
+    return " ".join(note for note in table.attrs["notes"] if isinstance(note, Doubt))
+
+
+def test_each_guess_can_be_overruled_and_is_reported():
+    data = "1;2;3\nłódź;1.234;7\nkraków;2.500;9\n".encode("cp1250")
+    told = {"header": 1, "separator": ";", "decimal": ",", "encoding": "cp1250"}
+    table = read(data, **told)
+    assert table.to_dict("list") == {"1": ["łódź", "kraków"], "2": [1234, 2500], "3": [7, 9]}
+    assert table.attrs["read_as"] == told | {"sheet": None}
+    assert not doubts(table)
+    assert read(data, **told | {"decimal": ".", "header": 0})["column 2"].tolist() == [2, 1.234, 2.5]
+    assert read(data, **told | {"encoding": "cp1252"})["1"][0] == "³ódŸ"
+    assert read("a,b\nc,d\n", header=0).shape == (2, 2)
+    assert read("a,b\n1,2\n", separator="").shape == (1, 1)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_what_was_guessed_gives_the_same_table_when_it_is_named(form):
+    pd.testing.assert_frame_equal(read(FORMS[form], **read(FORMS[form]).attrs["read_as"]), CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"header": 9}, "cannot be at number 9"),
+        ({"header": -1}, "header must be at least 0"),
+        ({"separator": ";;"}, "one character"),
+        ({"decimal": ";"}, "decimal must be one of"),
+        ({"encoding": "klingon"}, "encoding must be a name"),
+        ({"encoding": "base64"}, "encoding must be a name"),
+        ({"encoding": "ascii"}, "not in the one chosen"),
+    ],
+)
+def test_an_option_that_cannot_hold_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        read(text(), **options)
+
+
+@pytest.mark.parametrize(
+    ("content", "doubt"),
+    [
+        ("1.5,2\n3,4\n", "no header: line 1"),
+        ("price;size\n13.295;1.6\n14.500;2.0\n", "“13.295” could be 13.295 or 13295"),
+        (FORMS["footer"], "footer of 1 row from line 6"),
+        (FORMS["German Excel"], "That is a guess"),
+        (FORMS["xlsx, error cell"], "Formula errors (“#DIV/0!”) are read as missing: 1 cell, in “score”"),
+        (text(missing="#REF!"), "Formula errors (“#REF!”)"),
+        (workbook([HEADER, *ROWS], edit=lambda sheet: sheet.cell(3, 2, "=40+1")), "1 formula, from “B3” on"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_what_could_change_the_meaning_is_a_doubt(content, doubt):
+    assert doubt in doubts(read(content))
+    assert not doubts(read(text())) + doubts(read(BOOK))
+
+
+def measurements(seed, rows=30):
+    generator = np.random.default_rng(seed)
+    values = {"dose": generator.normal(5, 2, rows).round(2), "visits": generator.integers(0, 9, rows)}
+    return pd.DataFrame({"site": generator.choice(["north", "south"], rows), **values})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_row_is_a_total_because_its_numbers_are(seed):
+    table = measurements(seed)
+
+    def summed(rows, label, how="sum"):
+        return pd.DataFrame([{"site": label, **rows[["dose", "visits"]].agg(how).round(2)}])
+
+    first, second = table[:12], table[12:]
+    for parts in (
+        [table, summed(table, None)],
+        [table, summed(table, "Insgesamt")],
+        [summed(table, "All"), table],
+        [table, summed(table, None), summed(table, None, "mean")],
+        [first, summed(first, "Subtotal"), second, summed(second, "Subtotal"), summed(table, "Total")],
+    ):
+        found = read(pd.concat(parts).to_csv(index=False))
+        pd.testing.assert_frame_equal(found, table)
+        assert "totals or means" in doubts(found)
+    for label in ("Total", "Average"):
+        table.loc[29, "site"] = label
+        pd.testing.assert_frame_equal(read(table.to_csv(index=False)), table)
+
+
+def test_no_row_of_ordinary_tables_is_taken_for_a_total():
+    for seed in range(150):
+        generator = np.random.default_rng(seed)
+        values = generator.integers(-(seed % 2), 2 + seed % 7, (4 + seed % 20, 1 + seed % 3))
+        assert len(read(pd.DataFrame(values).add_prefix("x").to_csv(index=False))) == len(values)
+
+
+def test_a_workbook_says_what_its_cells_do_not_show():
+    def edit(sheet):
+        sheet.merge_cells("A2:A4")
+        for row in (2, 3, 4, 5):
+            sheet.cell(row, 2).number_format = "[h]:mm"
+        sheet.row_dimensions[3].hidden = sheet.row_dimensions[4].hidden = sheet.row_dimensions[99].hidden = (
+            True
+        )
+
+    table = read(workbook([["site", "time"], ["a", 1.25], [None, 0.5], [None, 2], ["b", 0.75]], edit=edit))
+    assert table.to_dict("list") == {"site": ["a", "a", "a", "b"], "time": [30, 12, 48, 18]}
+    assert "2 rows of the sheet are hidden" in doubts(table)
+    assert all(word in " ".join(table.attrs["notes"]) for word in ("merged", "hours"))
+
+
+def test_only_the_sheet_that_is_read_must_be_within_the_limits():
+    book = workbook([HEADER, *ROWS], [range(300), range(300)], [["a", "b"], [1, 2], [3, 5]])
+    pd.testing.assert_frame_equal(read(book), CLEAN)
+    assert read(book, sheet="Tab 3").to_dict("list") == {"a": [1, 3], "b": [2, 5]}
+    for sheet, message in (
+        ("Tab 2", "in sheet “Tab 2”.*beyond the limit"),
+        ("Tab 4", "no sheet called “Tab 4”"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            read(book, sheet=sheet)
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d %b %Y", "%B %d, %Y", "%Y-%m-%dT08:30:00"]
+)
+def test_dates_are_read_however_they_are_spelt(form):
+    days = pd.Series(pd.date_range("2023-12-20", periods=60)).where(lambda day: day.dt.day != 7)
+    assert read_dates(days.dt.strftime(form)).dt.date.tolist() == days.dt.date.tolist()
+
+
+def test_dates_that_can_be_read_in_two_ways_are_refused():
+    with pytest.raises(ValueError, match="“01/02/2024” in “day” could have the day or the month first"):
+        read_dates(pd.Series(["01/01/2024", "01/02/2024"], name="day"))

@@ -5,7 +5,7 @@ import pytest
 import sklearn.ensemble  # noqa: F401 (it loads OpenMP)
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from lecture_core.teaching.progress import track
+from lecture_core.progress import track
 from lecture_core.ui import turns
 from lecture_core.ui.turns import taking_turns
 

@@ -4,12 +4,17 @@ import gc
 import html
 import weakref
 
+import numpy as np
 import pandas as pd
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-from lecture_core.lessons.your_data import analysis
+from lecture_core.diagnosis import analysis
+from lecture_core.ui import internals
+from lecture_core.ui.your_data import custody
+from tests.support import cases
 from tests.support.app import charts, healthy, open_page
 from tests.support.uploads import HOSTILE, as_csv, shifted_tables
+from tests.tables.test_reading import workbook
 
 SOURCE, TARGET = shifted_tables(rows=(150, 100))
 
@@ -46,7 +51,7 @@ def test_files_and_choices_outlast_a_bad_file_and_a_lesson_until_forgotten(monke
     monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", lambda *ids: released.append(ids))
     app = choose(choose(healthy(with_files()), "outcome", "y"), "features", ["x"])
     script = app.code[0].value
-    assert "features = ['x']" in script
+    assert "features=['x']" in script
 
     healthy(upload(app, 1, "paper.pdf", b"%PDF-1.7"))
     assert "it is a PDF" in text(app)
@@ -73,11 +78,16 @@ def test_one_file_is_split_by_values_or_at_a_threshold():
     app = healthy(upload(choose(open_page("your_data"), "way", "one"), 0, "all.csv", as_csv(table)))
     assert "Separator: comma" in text(app)
     choose(app, "split", "part")
-    assert app.expander[0].label == "What was read: 149 source rows and 100 target rows"
-    for note in ("Unassigned: 1 row", "Missing values: 1 source row", "Left out: “id”", "lab-verdict"):
+    for note in (
+        "149 source rows and 100 target rows",
+        "Unassigned: 1 row",
+        "Missing values, in “z”",
+        "Left out: “id”",
+        "lab-verdict",
+    ):
         assert note in text(app)
     assert "no rows for the source" in text(choose(app, "values", ["test", "train"]))
-    assert "at least 10 rows" in text(choose(choose(app, "split", "id"), "least", 245.0))
+    assert "Too few rows to tell" in text(choose(choose(app, "split", "id"), "least", 245.0))
     assert "at least one feature" in text(choose(app, "features", []))
 
 
@@ -107,3 +117,64 @@ def test_a_failure_is_logged_without_its_message(monkeypatch, caplog):
     assert "could not be analysed" in app.error[0].value
     assert "KeyError" in caplog.text
     assert "salary" not in caplog.text
+
+
+def press(app, label):
+    return healthy(next(button for button in app.button if button.label == label).click().run())
+
+
+def test_the_page_offers_to_leave_out_a_telltale_column_and_to_group_by_an_identifier():
+    generator = np.random.default_rng(0)
+    app = with_files(*(cases.panel(generator, name="who").assign(year=year) for year in (2022, 2023)))
+    choose(app, "outcome", "y")
+    assert "“who” looks like an identifier" in text(app)
+    press(app, "Use it as the groups")
+    assert "“year” alone tells the tables apart" in text(app)
+    assert "No test finds a shift" in text(press(app, "Leave it out"))
+    healthy(upload(app, 1, "next.csv", as_csv(cases.panel(generator, name="who").assign(year=2024))))
+    assert "year" in app.multiselect(key="your_data.features").value
+
+
+def test_two_sheets_of_one_workbook_can_be_chosen():
+    book = workbook(*([list(table), *table.to_numpy().tolist()] for table in (SOURCE, TARGET)))
+    app = upload(upload(open_page("your_data"), 0, "both.xlsx", book), 1, "both.xlsx", book)
+    assert "The two tables are the same" in text(choose(app, "outcome", "y"))
+    assert "<strong>Reweight" in text(choose(app, "target.sheet", "Tab 2"))
+    assert "sheet='Tab 2'" in app.code[0].value
+
+
+def test_a_file_that_was_refused_is_read_once_the_visitor_settles_the_doubt():
+    app = healthy(upload(open_page("your_data"), 0, "prices.csv", b"x;y\n1.234;a\n2.500;b\n"))
+    assert "could be 1.234 or 1234" in text(app)
+    assert "<td>2500</td>" in text(choose(app, "source.decimal", ","))
+    assert "3 rows" in text(choose(app, "source.header", 0))
+
+
+def test_after_cancel_nothing_runs_until_the_visitor_asks():
+    app = with_files()
+    desk = app.session_state["your_data.desk"]
+    desk.choose(model="trees")
+    desk.cancelled = True
+    assert "Cancelled" in app.run().info[0].value
+    assert "lab-verdict" in text(press(app, "Carry on"))
+
+
+def test_beyond_the_total_a_file_is_refused_and_a_visitor_who_has_left_makes_room(monkeypatch):
+    monkeypatch.setattr(custody, "_visitors", weakref.WeakKeyDictionary())
+    monkeypatch.setattr(custody, "MAX_TOTAL_BYTES", 2 * len(as_csv(SOURCE)))
+    first, second = with_files(), open_page("your_data")
+    assert "as many files of other visitors" in text(healthy(upload(second, 0, "a.csv", as_csv(SOURCE))))
+
+    table, ended, clock = (
+        weakref.ref(first.session_state["your_data.desk"].slots["source"].upload.table),
+        [],
+        [1e9],
+    )
+    monkeypatch.setattr(custody, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(internals, "end_session", ended.append)
+    for is_connected, seconds, is_kept in ((True, 0, True), (False, 100, True), (False, 15, False)):
+        monkeypatch.setattr(internals, "is_connected", lambda session, answer=is_connected: answer)
+        clock[0] += seconds
+        custody.sweep()
+        assert (table() is not None, not ended) == (is_kept, is_kept)
+    assert "“a.csv”: 150 rows" in text(healthy(upload(second, 0, "a.csv", as_csv(SOURCE))))

@@ -11,11 +11,11 @@ from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.checks import Array
 from lecture_core.fisher import LinearModel
 from lecture_core.learners import polynomial_features
+from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.comparison import Comparison, baselines
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import wins

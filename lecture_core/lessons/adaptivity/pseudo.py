@@ -11,11 +11,11 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.adaptivity.averages import margin, verdict, with_margin
 from lecture_core.lessons.adaptivity.interval import GRID, bound_stops, curve_choice, draw_chart, problem
+from lecture_core.progress import track
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops, toggle
 from lecture_core.teaching.studies import wins

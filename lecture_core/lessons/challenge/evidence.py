@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from lecture_core.cautions import GridEdge
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
 from lecture_core.lessons.challenge.choices import MOST_SHIFTED, NO_CAP, NO_WEIGHTS, Play, column_options
@@ -60,7 +61,7 @@ def estimate(evidence: Evidence, estimator: str) -> Estimate:
     except ValueError as refusal:
         return Estimate(equal, (f"{refusal} This choice counts as no weights.",), refused=True)
     # The game has no control for an estimator's own grid, so advice about it would only puzzle.
-    return Estimate(normalise(fit.weights_), tuple(w for w in fit.warnings_ if not w.startswith("Tuning")))
+    return Estimate(normalise(fit.weights_), tuple(w for w in fit.warnings_ if not isinstance(w, GridEdge)))
 
 
 def chosen_weights(evidence: Evidence, play: Play) -> Array:

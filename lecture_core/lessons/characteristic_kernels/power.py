@@ -10,11 +10,11 @@ from lecture_core.checks import Array
 from lecture_core.lessons.characteristic_kernels import knobs, ripple
 from lecture_core.lessons.characteristic_kernels.frequency import exact_readout
 from lecture_core.mmd import permutation_test
+from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import random_seed, stops
 
 DRAWS, SHUFFLES, LEVEL = 100, 59, 0.05

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecture_core.checks import Array
+from lecture_core.progress import track
 from lecture_core.ratio import ESTIMATORS
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ModelSettings, SampleSettings, ScenarioSettings
 from lecture_core.teaching.studies import TIE, wins
 from lecture_core.weights import effective_sample_size, ratio_error

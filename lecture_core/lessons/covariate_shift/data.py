@@ -9,13 +9,13 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
+from lecture_core.progress import track
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ON_THE_LINE, ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import breakdowns

@@ -1,5 +1,6 @@
 """Inverse propensity weighting, on simulated studies whose treatment effect is known."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,14 +9,18 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from lecture_core import propensity
+from lecture_core.cautions import OverlapWarning
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
+from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops, toggle
+
+# This view is about poor overlap, and says so itself.
+warnings.filterwarnings("ignore", category=OverlapWarning, module=__name__)
 
 EFFECT = 2.0
 STUDIES = 200

@@ -8,13 +8,13 @@ import numpy as np
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.histogram import study
+from lecture_core.progress import track
 from lecture_core.ratio.ball import ball_estimates, default_threshold
 from lecture_core.scenarios import Bounded, Scenario, Uniform
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import slope
 

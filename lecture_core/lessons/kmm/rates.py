@@ -11,11 +11,11 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge, polynomial_features
 from lecture_core.lessons.kmm import knobs
+from lecture_core.progress import track
 from lecture_core.ratio import KMM
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider, stops
 from lecture_core.teaching.standard import breakdowns

@@ -9,11 +9,11 @@ import numpy as np
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.kullback_leibler.shared import bandwidth_stops
+from lecture_core.progress import track
 from lecture_core.ratio import KLIEP, NWJ
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider
 from lecture_core.teaching.studies import slope

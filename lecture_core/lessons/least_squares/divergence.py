@@ -10,11 +10,11 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import add_densities
 from lecture_core.checks import Array
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
+from lecture_core.progress import track
 from lecture_core.ratio import ULSIF
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
 from lecture_core.teaching.studies import nearest_on, place_on

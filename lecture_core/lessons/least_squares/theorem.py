@@ -9,13 +9,13 @@ import numpy as np
 from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
+from lecture_core.progress import track
 from lecture_core.ratio.basis import bumps
 from lecture_core.solvers.least_squares_constrained import constrained_path
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import place_on, slope
 

@@ -11,11 +11,11 @@ from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
 from lecture_core.mmd import normal_mmd_squared
+from lecture_core.progress import track
 from lecture_core.scenarios import Normal
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.teaching.studies import nearest_on

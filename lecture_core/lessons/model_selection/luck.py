@@ -9,11 +9,11 @@ import numpy as np
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.model_selection import draws, knobs
+from lecture_core.progress import track
 from lecture_core.scenarios import SCENARIOS
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.studies import nearest_on, place_on

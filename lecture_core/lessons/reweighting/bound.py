@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import norm
 
 from lecture_core.checks import Array
+from lecture_core.progress import track
 from lecture_core.scenarios import Sample, shimodaira
-from lecture_core.teaching.progress import track
 
 DRAWS = 100
 #: The intercepts, and the slopes, of the lines that may be chosen.

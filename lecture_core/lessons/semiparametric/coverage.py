@@ -10,12 +10,12 @@ from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.semiparametric.example import shift_slider
+from lecture_core.progress import track
 from lecture_core.solvers.empirical_likelihood import maximise
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 
 _Z = 1.96

@@ -10,11 +10,11 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.separate_densities import knobs
 from lecture_core.lessons.separate_densities.estimates import SIDES
+from lecture_core.progress import track
 from lecture_core.ratio import SeparateDensities
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import place_on

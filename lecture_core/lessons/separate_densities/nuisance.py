@@ -12,11 +12,11 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.learners import Logistic
 from lecture_core.lessons.separate_densities import knobs
+from lecture_core.progress import track
 from lecture_core.ratio import SeparateDensities
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.progress import track
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on

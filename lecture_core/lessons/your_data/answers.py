@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lecture_core.charts import Chart, Role
+from lecture_core.diagnosis.benefit import FOLDS
+from lecture_core.diagnosis.coverage import FEWEST_CHECKED
+from lecture_core.diagnosis.data import Data
+from lecture_core.diagnosis.features import SIDES
+from lecture_core.diagnosis.findings import Findings
+from lecture_core.diagnosis.remarks import shift_sentence
+from lecture_core.diagnosis.shift import LEVEL, MMD_ROWS
 from lecture_core.lessons.your_data import figures
-from lecture_core.lessons.your_data.analysis import Analysis
-from lecture_core.lessons.your_data.benefit import FOLDS
-from lecture_core.lessons.your_data.coverage import FEWEST_CHECKED
-from lecture_core.lessons.your_data.shift import CLASSIFIER_ROWS, LEVEL, MMD_ROWS, PERMUTATIONS
-from lecture_core.lessons.your_data.verdict import change_text
-from lecture_core.tables import Encoded
-from lecture_core.tables.spelling import counted, listed, quote
+from lecture_core.tables.spelling import counted, quote
 from lecture_core.teaching.display import Readout, Table, number
 
 _EFFECTS = {
@@ -32,15 +33,11 @@ class Answer:
     notes: Sequence[str] = ()
 
 
-def shift_answer(analysis: Analysis, feature: str) -> Answer:
-    shift, data = analysis.shift, analysis.data
-    if shift.shifted:
-        sentence = f"Yes. The samples differ beyond chance in {listed(shift.shifted)}."
-    elif shift.found:
-        sentence = "Yes. No single feature clearly differs, but taken together they do."
-    else:
-        sentence = "None was found. The samples differ no more than two draws from one population might."
-    auc = f"{found.auc:.2f} ± {found.margin:.2f}" if (found := shift.separation) else "too far apart to fit"
+def shift_answer(findings: Findings, feature: str) -> Answer:
+    shift, data = findings.shift, findings.prepared.data
+    sentence = f"{'Yes' if shift.found else 'None was found'}. {shift_sentence(shift)}"
+    unfitted = "too far apart to fit" if shift.too_far_apart else "not fitted"
+    auc = f"{found.auc:.2f} ± {found.margin:.2f}" if (found := shift.separation) else unfitted
     readouts = [
         Readout(
             "Features that shifted",
@@ -50,7 +47,7 @@ def shift_answer(analysis: Analysis, feature: str) -> Answer:
         Readout(
             "MMD test",
             f"p = {shift.mmd_p_value:.3g}",
-            f"From {PERMUTATIONS} shuffles, so it cannot be below {1 / (PERMUTATIONS + 1):g}.",
+            "From a few hundred shuffles, so it cannot be much below 0.005.",
         ),
         Readout(
             "Classifier AUC", auc, "On held-out rows, with a 95% interval. ½ is chance, 1 is fully apart."
@@ -62,20 +59,21 @@ def shift_answer(analysis: Analysis, feature: str) -> Answer:
         ),
         figures.feature_chart(data, feature),
     ]
-    notes = [
-        *_subsample("The MMD test", MMD_ROWS, data),
-        *_subsample("The classifier", CLASSIFIER_ROWS, data),
-    ]
+    notes = _subsample("The MMD test", (MMD_ROWS, MMD_ROWS), data)
+    if found:
+        notes += _subsample("The classifier", (len(found.source), len(found.target)), data)
     return Answer("Yes" if shift.found else "None found", sentence, readouts, charts, notes)
 
 
-def overlap_answer(analysis: Analysis) -> Answer:
-    coverage, data = analysis.coverage, analysis.data
+def overlap_answer(findings: Findings) -> Answer:
+    coverage, data = findings.coverage, findings.prepared.data
     share = f"About {coverage.uncovered:.0%} of the target lies where the source has no rows"
-    if coverage.poor:
+    if findings.prepared.has_too_few and not coverage.telltale:
+        brief, sentence = "Too few rows", f"There are too few independent rows to tell. {share}."
+    elif coverage.poor and findings.shift.found:
         brief, sentence = "Poor", f"No. {share}, and weights cannot reach it."
-    elif data.unseen:
-        brief, sentence = "Partial", f"For most of the target. {share}, which includes new categories."
+    elif coverage.new:
+        brief, sentence = "Partial", f"For most of the target. {share}, which includes new values."
     else:
         brief, sentence = "Enough", f"Yes, as far as these checks can tell. {share}."
     low, high = coverage.interval
@@ -87,20 +85,17 @@ def overlap_answer(analysis: Analysis) -> Answer:
             Role.DANGER,
         ),
         Readout(
-            "In new categories",
-            f"{data.unseen_share:.1%}",
-            "Target rows with a category that the source lacks.",
+            "With new values",
+            f"{coverage.new:.1%}",
+            "Target rows with a category or code that the source lacks, beyond what chance gives.",
         ),
     ]
     outside = {"Beyond the source's range or categories": (Role.DANGER, coverage.outside)}
     charts = [figures.share_bars("The target outside the source", "Share of target rows", outside)]
-    if analysis.shift.separation:
-        charts.append(figures.score_chart(analysis.shift.separation))
-    notes = [
-        f"{quote(name)} has categories that the source lacks, which is missing overlap: {listed(levels)}."
-        for name, levels in data.unseen.items()
-    ]
-    if max(len(data.source), len(data.target)) > FEWEST_CHECKED:
+    if findings.shift.separation:
+        charts.append(figures.score_chart(findings.shift.separation))
+    notes = []
+    if max(map(data.size, SIDES)) > FEWEST_CHECKED:
         notes.append(
             "Ranges and categories were checked on all rows. The checks of several features at once used "
             f"random subsamples, the smallest of up to {FEWEST_CHECKED} target rows."
@@ -108,8 +103,8 @@ def overlap_answer(analysis: Analysis) -> Answer:
     return Answer(brief, sentence, readouts, charts, notes)
 
 
-def weights_answer(analysis: Analysis, feature: str) -> Answer:
-    weighting, data, before = analysis.weighting, analysis.data, analysis.shift.gaps
+def weights_answer(findings: Findings, feature: str) -> Answer:
+    weighting, data, before = findings.weighting, findings.prepared.data, findings.shift.gaps
     if isinstance(weighting, str):
         return Answer("No weights", f"The estimator gave no weights. {weighting}")
     weights, after, size = weighting.weights, weighting.gaps, f"{weighting.effective_size:,.0f}"
@@ -136,25 +131,25 @@ def weights_answer(analysis: Analysis, feature: str) -> Answer:
     notes = list(weighting.warnings)
     if weighting.choice:
         notes.append(f"AutoRatio's leading model of log w: {weighting.choice}.")
-    if weighting.fitted_rows:
-        notes.append(
-            f"{_subsample('The estimator', weighting.fitted_rows, data)[0]} It then weighted every row."
-        )
+    notes += [
+        f"{note} It then weighted every row."
+        for note in _subsample("The estimator", weighting.fitted_rows, data)
+    ]
     return Answer(f"{size} of {len(weights):,} rows", sentence, readouts, charts, notes)
 
 
-def benefit_answer(analysis: Analysis) -> Answer:
-    benefit = analysis.benefit
+def benefit_answer(findings: Findings) -> Answer:
+    benefit = findings.benefit
     if isinstance(benefit, str):
         return Answer("Not tested", benefit)
     brief, finding = _EFFECTS[benefit.decisive.effect]
     explanation = "The difference in error and its 95% interval, as shares of the unweighted model's error."
     readouts = [
-        Readout(f"Change in error: {way.lower()}", change_text(both), explanation, Role.ESTIMATE)
+        Readout(f"Change in error: {way.lower()}", str(both), explanation, Role.ESTIMATE)
         for way, both in figures.comparisons(benefit).items()
     ]
     if benefit.on_target:
-        sentence = f"On {counted(len(benefit.on_target.plain.losses), 'labelled target row')}, {finding}."
+        sentence = f"On {counted(benefit.target_labels, 'labelled target row')}, {finding}."
     else:
         sentence = f"By weighted validation, {finding}. There are no usable target labels to check that."
     method = (
@@ -165,14 +160,14 @@ def benefit_answer(analysis: Analysis) -> Answer:
     return Answer(brief, sentence, readouts, charts, [*benefit.notes, method])
 
 
-def feature_table(analysis: Analysis) -> Table:
+def feature_table(findings: Findings) -> Table:
     """Every feature, since the charts have room for only a few."""
-    shift, weighting = analysis.shift, analysis.weighting
+    shift, weighting = findings.shift, findings.weighting
     rows = [
         (
-            name,
-            "below 0.001" if shift.p_values[name] < 0.001 else f"{shift.p_values[name]:.3f}",
-            f"{analysis.coverage.outside[name]:.1%}",
+            quote(name)[1:-1],
+            "0.001 or less" if (p := min(shift.p_values[name])) <= 0.001 else f"{p:.3f}",
+            f"{findings.coverage.outside[name]:.1%}",
             f"{gap:.1%}",
             "no weights" if isinstance(weighting, str) else f"{weighting.gaps[name]:.1%}",
         )
@@ -181,10 +176,10 @@ def feature_table(analysis: Analysis) -> Table:
     return Table(("Feature", "Adjusted p-value", "Target outside", "Gap before", "Gap after"), rows)
 
 
-def _subsample(user: str, most: int, data: Encoded) -> list[str]:
+def _subsample(user: str, used: tuple[int, int], data: Data) -> list[str]:
     parts = [
-        f"{most:,} of {len(rows):,} {side} rows"
-        for side, rows in (("source", data.source), ("target", data.target))
-        if len(rows) > most
+        f"{used[side]:,} of {data.size(side):,} {('source', 'target')[side]} rows"
+        for side in SIDES
+        if data.size(side) > used[side]
     ]
     return [f"{user} used a random subsample: {' and '.join(parts)}."] if parts else []

@@ -1,60 +1,41 @@
 """The weighted table, and a script that makes the same one. Names enter the script only as literals."""
 
 from pprint import pformat
+from textwrap import indent
 
-from lecture_core.lessons.your_data.analysis import Analysis
-from lecture_core.lessons.your_data.pair import Pair
-from lecture_core.lessons.your_data.weighting import Weighting
-from lecture_core.ratio import ESTIMATORS
+from lecture_core.diagnosis import Report
+from lecture_core.lessons.your_data.choices import Choices
+from lecture_core.lessons.your_data.pair import Pair, Rule
 from lecture_core.tables import weighted_csv
 from lecture_core.teaching.scripts import script
 
 
 def table_name(pair: Pair) -> str:
     """Never the name of an upload, which the script would overwrite."""
-    taken = {upload.name.casefold() for upload in pair.uploads}
+    taken = {upload.file.name.casefold() for upload in pair.uploads}
     return next(name for end in ("", "_2", "_3") if (name := f"source_weighted{end}.csv") not in taken)
 
 
-def weighted_table(analysis: Analysis, weighting: Weighting) -> bytes:
-    source, incomplete = analysis.pair.source, analysis.data.source_incomplete
-    return weighted_csv(source, weighting.weights, incomplete, decimal_comma=_decimal_comma(analysis.pair))
+def weighted_table(pair: Pair, report: Report) -> bytes:
+    cells = pair.uploads[0].file.read(as_text=True).loc[pair.source.index] if pair.uploads else pair.source
+    return weighted_csv(cells, report.weights, decimal_comma=_decimal_comma(pair))
 
 
-def weighting_script(analysis: Analysis, weighting: Weighting) -> str:
-    pair, estimator = analysis.pair, ESTIMATORS[analysis.choices.estimator].__name__
-    features = pformat(list(analysis.choices.features_in(pair)), width=96, compact=True)
-    imports = [
-        "from pathlib import Path\n",
-        *(["import numpy as np\n"] if weighting.fitted_rows else []),
-        f"from lecture_core import {'datasets, ' if pair.example else ''}ratio, tables, weights",
-    ]
-    fit = f"""
-        fit = ratio.{estimator}().fit(source=data.source, target=data.target)
-        w = weights.normalise(fit.weights_)
-        """
-    if most := weighting.fitted_rows:
-        fit = f"""
-        # As on the page: fit to a random subsample, then weight every row.
-        some_source, some_target = (
-            np.random.default_rng(0).choice(x, {most}, replace=False) if len(x) > {most} else x
-            for x in (data.source, data.target)
-        )
-        fit = ratio.{estimator}().fit(source=some_source, target=some_target)
-        w = weights.normalise(fit.ratio(data.source))
-        """
+def weighting_script(pair: Pair, choices: Choices, report: Report) -> str:
+    arguments = "".join(
+        indent(f"{name}={pformat(value, width=90, compact=True)},\n", "    ")
+        for name, value in choices.arguments(pair).items()
+    )
+    cells = f"{_read(pair, 0, as_text=True)}.loc[source.index]" if pair.uploads else "source"
     option = ", decimal_comma=True" if _decimal_comma(pair) else ""
     return script(
-        "\n".join(imports),
+        "from pathlib import Path",
+        f"from lecture_core import {'datasets, ' if pair.example else ''}tables\n"
+        "from lecture_core.diagnosis import diagnose",
         _reading(pair),
-        f"features = {features}\ndata = tables.encode(source, target, features)",
-        fit,
-        f"""
-        # A row that lacks a feature is kept, with an empty weight.
-        output = tables.weighted_csv(source, w, data.source_incomplete{option})
-        Path({table_name(pair)!r}).write_bytes(output)
-        print(f"Effective sample size: {{weights.effective_sample_size(w):.4g}} of {{len(w)}} rows")
-        """,
+        f"report = diagnose(\n    source=source,\n    target=target,\n{arguments})\nprint(report)",
+        f"cells = {cells}\nPath({table_name(pair)!r}).write_bytes(tables.weighted_csv(cells, "
+        f"report.weights{option}))" * report.weights.notna().all().item(),
     )
 
 
@@ -65,28 +46,37 @@ def _decimal_comma(pair: Pair) -> bool:
 def _reading(pair: Pair) -> str:
     if pair.example:
         return f"split = datasets.SPLITS[{pair.example!r}]\nsource, target = split.source, split.target"
-    names = [upload.name for upload in pair.uploads]
-    if rule := pair.rule:
-        if isinstance(rule.target, tuple):
-            values = f"[{', '.join(map(_literal, rule.target))}]"
-        else:
-            values = f"table.loc[table[column] >= {rule.target!r}, column]"
+    if pair.rule:
         return f"""
-            file = Path({names[0]!r})
-            table = tables.read_table(file.read_bytes(), file.name)
-            column = {rule.column!r}
-            source, target, unassigned = tables.split_table(table, column, {values})
+            table = {_read(pair, 0)}
+            column = {pair.rule.column!r}
+            source, target, unassigned = tables.split_table(table, column, {_target_values(pair.rule)})
             """
     advice = "Run this in the folder that holds your files."
-    if names[0].casefold() == names[1].casefold():
+    if _names_clash(pair):
         advice = "Your two files have one name. Put them in folders called source and target, beside this."
-        names = [f"source/{names[0]}", f"target/{names[1]}"]
-    return f"""
-        # {advice}
-        files = Path({names[0]!r}), Path({names[1]!r})
-        source, target = (tables.read_table(file.read_bytes(), file.name) for file in files)
-        target = tables.match_columns(source, target)
-        """
+    return f"# {advice}\nsource = {_read(pair, 0)}\ntarget = {_read(pair, 1)}"
+
+
+def _read(pair: Pair, place: int, **more: object) -> str:
+    file = pair.uploads[place].file
+    path = f"{('source', 'target')[place]}/{file.name}" if _names_clash(pair) else file.name
+    options = "".join(f", {name}={value!r}" for name, value in {**file.options, **more}.items())
+    return f"tables.read_table(Path({path!r}).read_bytes(), {file.name!r}{options})"
+
+
+def _names_clash(pair: Pair) -> bool:
+    """Two sheets of one workbook do not."""
+    first, last = pair.uploads[0].file, pair.uploads[-1].file
+    return first.name.casefold() == last.name.casefold() and first.data != last.data
+
+
+def _target_values(rule: Rule) -> str:
+    if isinstance(rule.target, tuple):
+        return f"[{', '.join(map(_literal, rule.target))}]"
+    if isinstance(rule.target, float):
+        return f"table.loc[table[column] >= {rule.target!r}, column]"
+    return f"table.loc[tables.read_dates(table[column]) >= '{rule.target}', column]"
 
 
 def _literal(value: object) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.your_data.benefit import Benefit, Comparison
-from lecture_core.lessons.your_data.shift import Separation
-from lecture_core.lessons.your_data.verdict import change_text
-from lecture_core.tables import Encoded
+from lecture_core.diagnosis.benefit import Benefit, Comparison, margin_of
+from lecture_core.diagnosis.data import Data
+from lecture_core.diagnosis.features import SOURCE, TARGET
+from lecture_core.diagnosis.shift import Separation
 from lecture_core.tables.spelling import quote
 from lecture_core.teaching.display import number
 
@@ -45,28 +45,38 @@ def share_bars(title: str, axis: str, series: Mapping[str, tuple[Role, Mapping[s
     return chart
 
 
-def feature_chart(data: Encoded, name: str, weights: Array | None = None) -> Chart:
-    """One feature in the target, against the source as it is or as weighted."""
-    columns = [j for j, origin in enumerate(data.origins) if origin == name]
-    source, target = data.source[:, columns], data.target[:, columns]
+def feature_chart(data: Data, name: str, weights: Array | None = None) -> Chart:
+    """One feature in the target, against the source as it is or as weighted. Gaps are left out."""
+    feature = next(feature for feature in data.features if feature.name == name)
     title = "One feature, in both samples" if weights is None else "The same feature, after weighting"
     legend, role = ("Source", Role.SOURCE) if weights is None else ("Weighted source", Role.ESTIMATE)
-    if data.names[columns[0]] != name:
-        levels = [data.names[j].removeprefix(f"{name} = ") for j in columns]
-        ours = dict(zip(levels, np.average(source, axis=0, weights=weights), strict=True))
-        theirs = dict(zip(levels, target.mean(axis=0), strict=True))
+    source, target = feature.known(SOURCE), feature.known(TARGET)
+    # A little for every row, in case all that have a value have a weight of 0.
+    weights = (data.masses[SOURCE] if weights is None else weights)[feature.present(SOURCE)] + 1e-12
+    target_weights = data.masses[TARGET][feature.present(TARGET)]
+    if feature.levels is not None:
+        ours, theirs = (
+            dict(
+                zip(
+                    feature.classes,
+                    np.bincount(codes, masses, len(feature.classes)) / masses.sum(),
+                    strict=True,
+                )
+            )
+            for codes, masses in ((source, weights), (target, target_weights))
+        )
         ours = dict(sorted(ours.items(), key=lambda item: -abs(item[1] - theirs[item[0]])))
         chart = share_bars(title, "Share of rows", {legend: (role, ours), "Target": (Role.TARGET, theirs)})
         chart.layout["yaxis"] |= {"title": {"text": label(name, 30)}}
         return chart
 
-    edges = _edges(source[:, 0], target[:, 0])
+    edges = _edges(source, target)
     # Charts keep five digits, which would not tell 1,000,001 from 1,000,002.
     origin = edges[0] if abs(edges[0]) > 200 * (edges[-1] - edges[0]) else 0.0
     axis = label(name, 40) + (f", less {origin:.12g}" if origin else "")
     medians = (
-        np.quantile(source[:, 0], 0.5, weights=weights, method="inverted_cdf"),
-        np.quantile(target[:, 0], 0.5, method="inverted_cdf"),
+        np.quantile(source, 0.5, weights=weights, method="inverted_cdf"),
+        np.quantile(target, 0.5, weights=target_weights, method="inverted_cdf"),
     )
     alt = (
         f"Histograms of {quote(name)}. Its median is {number(medians[0])} in the {legend.lower()} "
@@ -75,9 +85,9 @@ def feature_chart(data: Encoded, name: str, weights: Array | None = None) -> Cha
     chart = Chart(title, Axis(axis), Axis("Share of rows", format=".0%"), alt=alt)
     for values, masses, colour, text in (
         (source, weights, role, legend),
-        (target, None, Role.TARGET, "Target"),
+        (target, target_weights, Role.TARGET, "Target"),
     ):
-        counts = np.histogram(values[:, 0].clip(edges[0], edges[-1]), edges, weights=masses)[0]
+        counts = np.histogram(values.clip(edges[0], edges[-1]), edges, weights=masses)[0]
         xs, ys = np.repeat(edges - origin, 2), np.r_[0, np.repeat(counts / counts.sum(), 2), 0]
         chart.band(xs, 0, ys, colour, text, opacity=0.3).line(xs, ys, colour, text, width=1.5)
     return chart
@@ -139,14 +149,14 @@ def error_chart(benefit: Benefit) -> Chart:
         ("Unweighted", Role.UNWEIGHTED, [both.plain for both in judged.values()]),
         ("Weighted", Role.ESTIMATE, [both.weighted for both in judged.values()]),
     ):
-        margins = [benefit.validated.margin_of(each) for each in losses]
+        margins = [margin_of(each) for each in losses]
         chart.bars(list(judged), [each.estimate for each in losses], role, legend, error=margins)
     return chart
 
 
 def change_chart(benefit: Benefit) -> Chart:
     judged = comparisons(benefit)
-    alt = " ".join(f"{way}: the error changes by {change_text(both)}." for way, both in judged.items())
+    alt = " ".join(f"{way}: the error changes by {both}." for way, both in judged.items())
     changes, margins = [both.change for both in judged.values()], [both.margin for both in judged.values()]
     reach = max(0.1, *(abs(change) + min(margin, 2) for change, margin in zip(changes, margins, strict=True)))
     x = Axis("", (-0.6, len(judged) - 0.4), ticks=dict(enumerate(judged)))

@@ -1,58 +1,42 @@
 """The three ways to a source and a target: two files, one file and a rule, or a bundled table."""
 
+import datetime
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PureWindowsPath
 
 import pandas as pd
 
 from lecture_core.datasets import SPLITS
-from lecture_core.lessons.your_data.steps import reporter
-from lecture_core.tables import Column, match_columns, read_table, split_table
+from lecture_core.diagnosis.preparation import OUTCOME_KINDS
+from lecture_core.lessons.your_data.upload import Upload
+from lecture_core.progress import track
+from lecture_core.tables import Column, match_columns, read_dates, split_table
 from lecture_core.tables.columns import sort_column
-from lecture_core.teaching.progress import track
 
-#: A numeric column with more values splits at a threshold. Other columns may have up to the second number.
-_FEW_VALUES, _MOST_VALUES = 12, 200
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    table: pd.DataFrame
-
-    @classmethod
-    def read(cls, data: bytes, name: str) -> "Upload":
-        name = PureWindowsPath(name).name  # which knows both kinds of slash
-        return cls(name, read_table(data, name, progress=reporter("Reading the file")))
-
-    @cached_property
-    def splitters(self) -> dict[str, list[object] | float]:
-        """The columns that can split the table: each one's values, or a threshold to start from."""
-        found: dict[str, list[object] | float] = {}
-        for name in track(list(self.table), "Looking at the columns"):
-            column = self.table[name].dropna()
-            values = column.drop_duplicates()
-            if column.dtype.kind in "iuf" and len(values) > _FEW_VALUES:
-                found[name] = float(values.clip(-1e300, 1e300).quantile(0.5, interpolation="higher"))
-            elif 2 <= len(values) <= _MOST_VALUES:
-                found[name] = sorted(values.tolist())
-        return found
+#: What the target tends to be called, the surest first; and the source.
+_TARGET_WORDS = ("target|test", "valid|hold.?out|eval|deploy|prod", "new|after|current")
+_SOURCE_WORDS = "train|source"
 
 
 @dataclass(frozen=True)
 class Rule:
-    """The target is the rows whose ``column`` holds one of the values, or at least the one number."""
+    """The target is the rows whose ``column`` holds one of the values, or at least the one number or date."""
 
     column: str
-    target: tuple[object, ...] | float
+    #: None until the visitor has said.
+    target: tuple[object, ...] | float | datetime.date | None
 
     @classmethod
-    def first_guess(cls, column: str, values: list[object] | float) -> "Rule":
-        if isinstance(values, float):
+    def first_guess(cls, column: str, values: list[object] | float | datetime.date) -> "Rule":
+        if not isinstance(values, list):
             return cls(column, values)
-        named = [value for value in values if str(value).lower() in ("target", "test")]
-        return cls(column, tuple(named or values[-1:]))
+
+        def called(words: str) -> list[object]:
+            return [value for value in values if re.search(f"(?i)(?<![a-z])({words})", str(value))]
+
+        others = [value for value in values if value not in called(_SOURCE_WORDS)]
+        return cls(column, tuple(next(filter(None, map(called, _TARGET_WORDS)), (others or values)[-1:])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +57,26 @@ class Pair:
     def usable(self) -> list[str]:
         return [name for name, column in self.columns.items() if column.usable]
 
+    @property
+    def fingerprint(self) -> object:
+        """Equal for the same files, however often they are uploaded and however they are split."""
+        return self.example, *(upload.fingerprint for upload in self.uploads)
+
+    @cached_property
+    def offers(self) -> dict[str, list[str]]:
+        """For each role, the columns that could have it."""
+        split = self.rule and self.rule.column
+
+        def numeric(table: pd.DataFrame) -> list[str]:
+            return [name for name in table if table[name].dtype.kind in "iuf" and name != split]
+
+        return {
+            "outcome": list(self.outcomes),
+            "groups": [name for name in self.source if name != split],
+            "source_weights": numeric(self.source),
+            "target_weights": numeric(self.target),
+        }
+
 
 def from_files(source: Upload, target: Upload) -> Pair:
     matched = match_columns(source.table, target.table)
@@ -81,7 +85,14 @@ def from_files(source: Upload, target: Upload) -> Pair:
 
 def from_one_file(upload: Upload, rule: Rule) -> Pair:
     column = upload.table[rule.column].dropna()
-    is_target = column.isin(rule.target) if isinstance(rule.target, tuple) else column >= rule.target
+    if isinstance(rule.target, tuple):
+        is_target = column.isin(rule.target)
+    else:
+        is_target = (
+            column >= rule.target
+            if isinstance(rule.target, float)
+            else read_dates(column) >= str(rule.target)
+        )
     if is_target.all() or not is_target.any():
         side = "source" if is_target.all() else "target"
         raise ValueError(f"This split leaves no rows for the {side}. Change which rows are the target.")
@@ -98,6 +109,6 @@ def _sorted(source: pd.DataFrame, target: pd.DataFrame) -> tuple[dict[str, Colum
     columns, outcomes = {}, {}
     for name in track(dict.fromkeys([*source, *target]), "Looking at the columns"):
         columns[name] = sort_column(name, {"source": source, "target": target})
-        if (alone := sort_column(name, {"source": source})).usable:
+        if (alone := sort_column(name, {"source": source})).kind in OUTCOME_KINDS:
             outcomes[name] = alone
     return columns, outcomes

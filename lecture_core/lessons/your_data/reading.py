@@ -1,13 +1,16 @@
 """What was read, what was left out and what the limits are, in plain text."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from lecture_core.datasets import SPLITS
-from lecture_core.lessons.your_data.outcome import FEWEST_ROWS, MOST_CLASSES
-from lecture_core.lessons.your_data.pair import Pair, Upload
-from lecture_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, Encoded
-from lecture_core.tables.encoding import MAX_WIDTH
-from lecture_core.tables.spelling import counted, listed, quote
+from lecture_core.diagnosis.outcome import MOST_CLASSES
+from lecture_core.lessons.your_data.pair import Pair
+from lecture_core.lessons.your_data.upload import Upload
+from lecture_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from lecture_core.tables.decisions import Doubt
+from lecture_core.tables.spelling import counted, quote
 from lecture_core.tables.workbook_size import MAX_CELLS, MAX_UNPACKED
 from lecture_core.teaching.display import Table
 
@@ -17,14 +20,13 @@ LIMITS = (
 FURTHER_LIMITS = (
     f"A workbook may unpack to {MAX_UNPACKED // 2**20} MB, span {MAX_CELLS:,} cells a sheet and hold "
     f"{2 * MAX_BYTES // 2**20} MB of text; one sheet is read. A line of a text file may have about a million "
-    f"characters. The features may take {MAX_WIDTH} columns once categories are encoded, at up to 20 each. "
-    f"An outcome may have {MOST_CLASSES} classes. Each side needs {FEWEST_ROWS} complete rows."
+    f"characters. An outcome may have {MOST_CLASSES} classes."
 )
 
 
 def size_of(upload: Upload) -> str:
     rows, columns = upload.table.shape
-    return f"{quote(upload.name)}: {counted(rows, 'row')}, {counted(columns, 'column')}."
+    return f"{quote(upload.file.name)}: {counted(rows, 'row')}, {counted(columns, 'column')}."
 
 
 def preview(table: pd.DataFrame) -> Table:
@@ -35,37 +37,23 @@ def preview(table: pd.DataFrame) -> Table:
     return Table(list(map(text, table)), [list(map(text, row)) for row in table.head().to_numpy(object)])
 
 
-def column_notes(pair: Pair, outcome: str | None) -> list[str]:
-    """The columns left out and why, then the cautions about those that can be used."""
-    by_reason: dict[tuple[bool, str], list[str]] = {}
-    for name, column in pair.columns.items():
-        if column.reason and name != outcome:
-            by_reason.setdefault((column.usable, column.reason), []).append(quote(name))
+def doubts(uploads: Iterable[Upload]) -> list[str]:
+    """The reader's notes that could change what the answers mean."""
     return [
-        f"{'About' if usable else 'Left out:'} {', '.join(names)}. {reason}"
-        for (usable, reason), names in sorted(by_reason.items(), key=lambda item: item[0][0])
+        f"{quote(upload.file.name)}: {note}"
+        for upload in uploads
+        for note in upload.table.attrs["notes"]
+        if isinstance(note, Doubt)
     ]
 
 
-def row_notes(pair: Pair, data: Encoded | None) -> list[str]:
-    notes = []
-    if pair.rule and pair.unassigned:
-        notes.append(
-            f"Unassigned: {counted(pair.unassigned, 'row')} with no value in {quote(pair.rule.column)}. "
-            "Such rows are neither source nor target, and are not in the download."
-        )
-    if data and data.missing:
-        worst = sorted(data.missing, key=lambda name: -sum(data.missing[name]))
-        notes.append(
-            f"Missing values: {counted(int(data.source_incomplete.sum()), 'source row')} and "
-            f"{counted(int(data.target_incomplete.sum()), 'target row')}, in {listed(worst)}. The analysis "
-            "skips them. The download keeps those of the source, with an empty weight."
-        )
-    if data and data.unseen:
-        notes.append(
-            f"Categories seen only in the target, in {listed(data.unseen)}, count as missing overlap."
-        )
-    return notes
+def unassigned(pair: Pair) -> list[str]:
+    if not (pair.rule and pair.unassigned):
+        return []
+    return [
+        f"Unassigned: {counted(pair.unassigned, 'row')} with no value in {quote(pair.rule.column)}. "
+        "Such rows are neither source nor target, and are not in the download."
+    ]
 
 
 def credit(pair: Pair) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -11,6 +12,7 @@ from lecture_core.ratio.auto.models import Model, candidates, foci
 from lecture_core.ratio.auto.screening import NormalScores
 from lecture_core.ratio.base import RatioEstimator
 from lecture_core.ratio.basis import in_blocks
+from lecture_core.ratio.survey import Survey, worth
 from lecture_core.solvers.evidence import fit_by_evidence
 from lecture_core.solvers.logistic import LogisticFit, fit_logistic
 
@@ -25,6 +27,11 @@ class _Member:
     model: Model
     coefficients: Array
     share: float
+
+
+class _Side(NamedTuple):
+    x: Array
+    weights: Array
 
 
 class AutoRatio(RatioEstimator):
@@ -58,13 +65,18 @@ class AutoRatio(RatioEstimator):
     MacKay (1992), The evidence framework applied to classification networks.
     """
 
+    takes_survey_weights = True
+
     def __init__(self, *, random_state: int = 0) -> None:
         self.random_state = random_state
 
     def _fit(self, source: Array, target: Array) -> Array:
         generator = np.random.default_rng(check_count(self.random_state, "random_state", at_least=0))
-        shuffled = generator.permutation(source), generator.permutation(target)
-        self._ranks = NormalScores.of(np.vstack([side[:20_000] for side in shuffled]))
+        shuffled = (
+            _shuffled(source, self._survey.source, generator),
+            _shuffled(target, self._survey.target, generator),
+        )
+        self._ranks = NormalScores.of(np.vstack([side.x[:20_000] for side in shuffled]))
         self._most = np.log(len(source) + len(target))  # no sample is evidence of a larger ratio
 
         scored = self._compare(*shuffled)
@@ -86,18 +98,23 @@ class AutoRatio(RatioEstimator):
 
         return np.exp(np.concatenate([log_ratio(block) for block in in_blocks(x)]).clip(-700, self._most))
 
-    def _compare(self, source: Array, target: Array) -> list[tuple[Model, LogisticFit]]:
-        x, labels, offset = _labelled(source, target, _ROWS_TO_COMPARE)
+    def _compare(self, source: _Side, target: _Side) -> list[tuple[Model, LogisticFit]]:
+        x, labels, masses, offset = _labelled(source, target, _ROWS_TO_COMPARE)
         inputs = x, self._ranks(x)
+        screened = Survey(source.weights[:50_000], target.weights[:50_000]).drawn(
+            source.x[:50_000], target.x[:50_000]
+        )
         models = [_EQUAL] + [
             model
-            for focus in foci(self._ranks(source[:50_000]), self._ranks(target[:50_000]))
+            for focus in foci(*map(self._ranks, screened))
             for ranked in (False, True)
             for model in candidates(inputs[ranked], focus, ranked)
         ]
 
         def fitted(model: Model) -> tuple[Model, LogisticFit]:
-            return model, fit_by_evidence(model.design(inputs[model.ranked]), labels, model.groups(x), offset)
+            return model, fit_by_evidence(
+                model.design(inputs[model.ranked]), labels, model.groups(x), offset, masses
+            )
 
         scored = [fitted(model) for model in models]
         for shape in ("linear", "quadratic") if x.shape[1] > 1 else ():
@@ -106,15 +123,15 @@ class AutoRatio(RatioEstimator):
             scored.append(fitted(model.bent(inputs[model.ranked], fit.coefficients)))
         return scored
 
-    def _refit(self, model: Model, fit: LogisticFit, source: Array, target: Array) -> Array:
-        if max(len(source), len(target)) <= _ROWS_TO_COMPARE:
+    def _refit(self, model: Model, fit: LogisticFit, source: _Side, target: _Side) -> Array:
+        if max(len(source.x), len(target.x)) <= _ROWS_TO_COMPARE:
             return fit.coefficients
         rows = max(_ROWS_TO_COMPARE, _ENTRIES_TO_REFIT // len(fit.coefficients))
-        x, labels, offset = _labelled(source, target, rows)
+        x, labels, masses, offset = _labelled(source, target, rows)
         design = np.vstack([model.design(self._ranks(b) if model.ranked else b) for b in in_blocks(x)])
         start = fit.coefficients
         return fit_logistic(
-            design, labels, fit.penalties, offset=offset, start=start, tolerance=0.01
+            design, labels, fit.penalties, offset=offset, masses=masses, start=start, tolerance=0.01
         ).coefficients
 
     def _describe(self) -> dict[str, float]:
@@ -135,8 +152,14 @@ class AutoRatio(RatioEstimator):
         return f"{model.shape} in {'the ranks of ' * model.ranked}{where}"
 
 
-def _labelled(source: Array, target: Array, at_most: int) -> tuple[Array, Array, float]:
-    """The first rows of both samples, their labels, and the log-odds of the label 1 before x is seen."""
-    source, target = source[:at_most], target[:at_most]
-    labels = np.repeat([0.0, 1.0], [len(source), len(target)])
-    return np.vstack([source, target]), labels, float(np.log(len(target) / len(source)))
+def _shuffled(x: Array, weights: Array, generator: np.random.Generator) -> _Side:
+    order = generator.permutation(np.flatnonzero(weights))
+    return _Side(x[order], weights[order] / weights[order].mean())
+
+
+def _labelled(source: _Side, target: _Side, at_most: int) -> tuple[Array, Array, Array, float]:
+    """The first rows of both samples, their labels and masses, and the log-odds of the label 1 before x."""
+    of_source, of_target = worth(source.weights[:at_most]), worth(target.weights[:at_most])
+    labels = np.repeat([0.0, 1.0], [len(of_source), len(of_target)])
+    x, offset = np.vstack([source.x[:at_most], target.x[:at_most]]), np.log(of_target.sum() / of_source.sum())
+    return x, labels, np.r_[of_source, of_target], float(offset)

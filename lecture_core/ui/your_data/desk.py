@@ -5,18 +5,15 @@ Widgets only mirror it, because Streamlit drops a widget's value on a visit to a
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 from typing import Any
 
-import streamlit as st
-
 from lecture_core.datasets import SPLITS
-from lecture_core.lessons.your_data.analysis import Choices
-from lecture_core.lessons.your_data.pair import Rule, Upload
-from lecture_core.ui.internals import release_upload
+from lecture_core.lessons.your_data.choices import Choices
+from lecture_core.lessons.your_data.pair import Rule
+from lecture_core.lessons.your_data.upload import File, Upload
 
-PREFIX = "your_data."
 WAYS = {"two": "Two files", "one": "One file", "example": "Example"}
+ROLES = {"two": ("source", "target"), "one": ("table",), "example": ()}
 
 
 @dataclass
@@ -24,12 +21,25 @@ class Slot:
     """The place of one file. A file that cannot be read leaves the one before it standing."""
 
     upload: Upload | None = None
-    #: The content and the name of a file that is still to be read.
-    waiting: tuple[bytes, str] | None = None
+    #: The last file that was given, with the visitor's word on how to read it.
+    latest: File | None = None
     problem: str | None = None
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(
+            self.latest and not self.problem and not (self.upload and self.upload.file is self.latest)
+        )
 
-@dataclass
+    def offer(self, file: File) -> None:
+        self.latest, self.problem = file, None
+
+    @property
+    def files(self) -> list[File]:
+        return [file for file in (self.latest, self.upload and self.upload.file) if file]
+
+
+@dataclass(eq=False)
 class Desk:
     way: str = "two"
     slots: dict[str, Slot] = field(default_factory=lambda: defaultdict(Slot))
@@ -37,7 +47,10 @@ class Desk:
     example: str = next(iter(SPLITS))
     #: The feature whose picture is on show.
     pictured: str | None = None
-    finished: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    #: The last result of each step, with what it depends on.
+    finished: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    #: After *Cancel*, nothing heavy starts until the visitor does something else.
+    cancelled: bool = False
     _choices: dict[str, Choices] = field(default_factory=dict)
 
     @property
@@ -49,37 +62,20 @@ class Desk:
     def choose(self, **changes: Any) -> None:
         self._choices[self._subject] = replace(self.choices, **changes)
 
+    def keep_features(self, offered: list[str], kept: list[str], fingerprint: object) -> None:
+        self.choose(left_out=frozenset(offered).difference(kept), left_out_of=fingerprint)
+
     def open_example(self, example: str) -> None:
-        self.way, self.example = "example", example
+        self.way, self.example, self.cancelled = "example", example, False
 
     @property
     def holds_files(self) -> bool:
-        return any(slot.upload or slot.waiting or slot.problem for slot in self.slots.values())
+        return any(slot.files or slot.problem for slot in self.slots.values())
+
+    def clear(self) -> None:
+        """In place, because Streamlit may keep old widgets' callbacks, and with them this desk."""
+        vars(self).update(vars(Desk()))
 
     @property
     def _subject(self) -> str:
         return self.example if self.way == "example" else self.way
-
-
-def desk() -> Desk:
-    return st.session_state.setdefault(f"{PREFIX}desk", Desk())
-
-
-def uploader_key(role: str) -> str:
-    return f"uploader.{role}.{st.session_state.get(f'uploads.{role}', 0)}"
-
-
-def take_upload(role: str, key: str) -> None:
-    """Move the file to the desk. A new key then empties the uploader for the next."""
-    if isinstance(file := st.session_state.get(key), BytesIO):
-        desk().slots[role].waiting = file.getvalue(), file.name
-        st.session_state[f"uploads.{role}"] = st.session_state.get(f"uploads.{role}", 0) + 1
-        release_upload(file)
-
-
-def forget() -> None:
-    # Emptied first, because Streamlit may keep old widgets' callbacks, and with them this desk.
-    vars(desk()).update(vars(Desk()))
-    for key in list(st.session_state):
-        if str(key).startswith(PREFIX):
-            del st.session_state[key]

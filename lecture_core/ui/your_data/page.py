@@ -1,7 +1,5 @@
 """The frame of the page: controls on the left, answers on the right, and the prose below."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
@@ -9,24 +7,24 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lecture_core import outline
 from lecture_core.datasets import SPLITS
-from lecture_core.lessons.your_data.analysis import analyse
-from lecture_core.lessons.your_data.reading import FURTHER_LIMITS, LIMITS
-from lecture_core.lessons.your_data.steps import Steps
+from lecture_core.lessons.your_data.reading import FURTHER_LIMITS, LIMITS, doubts
 from lecture_core.teaching.lesson import lesson_file
 from lecture_core.ui.assets import styles
 from lecture_core.ui.navigation import previous_and_next
 from lecture_core.ui.parts import show_heading
-from lecture_core.ui.turns import taking_turns
 from lecture_core.ui.your_data import report
-from lecture_core.ui.your_data.desk import Desk, desk, forget
-from lecture_core.ui.your_data.panel import ROLES, ask_for_choices, ask_for_data
+from lecture_core.ui.your_data.custody import MAX_TOTAL_BYTES
+from lecture_core.ui.your_data.desk import ROLES, Desk
+from lecture_core.ui.your_data.panel import ask_for_choices, ask_for_data
+from lecture_core.ui.your_data.preview import show_previews
 from lecture_core.ui.your_data.privacy import log_failure
-from lecture_core.ui.your_data.progress import progress_bar
-from lecture_core.ui.your_data.text import show_problem
+from lecture_core.ui.your_data.state import desk, forget
+from lecture_core.ui.your_data.text import show_notes, show_problem
+from lecture_core.ui.your_data.work import Cancelled, Work
 
 _PRIVACY = (
-    "Your files go to the server that runs this app, and stay in its memory for your visit alone. "
-    "They are never saved, logged or put in a link."
+    "Your files go to the server that runs this app. They stay in its memory until two minutes after you "
+    "close the page or lose the connection, and are never saved, logged or put in a link."
 )
 
 
@@ -47,30 +45,30 @@ def show_your_data() -> None:
         st.header("What is going on", anchor="explanation")
         st.markdown(lesson_file("your_data", "explanation.md"), anchors=False)
         st.header("Limits and privacy", anchor="limits")
-        st.markdown(f"{LIMITS} {FURTHER_LIMITS}\n\n{_PRIVACY}")
+        total = f"All visitors' files together may take {MAX_TOTAL_BYTES // 2**20} MB."
+        st.markdown(f"{LIMITS} {FURTHER_LIMITS} {total}\n\n{_PRIVACY}")
         previous_and_next(entry)
     try:
-        _fill(held, Steps(held.finished, partial(_heavy, slot)), controls, findings)
+        _fill(held, Work(held, slot), controls, findings)
+    except Cancelled:
+        findings.info("Cancelled. Your files and choices are kept.")
+        findings.button("Carry on", key="carry-on", on_click=setattr, args=(held, "cancelled", False))
     except Exception as error:  # left to Streamlit, its message would be logged
         log_failure(error)
         findings.error("This could not be analysed. Your files and choices are kept: try other ones.")
     slot.empty()
 
 
-@contextmanager
-def _heavy(slot: DeltaGenerator, label: str) -> Iterator[None]:
-    slot.progress(0.0, text=f"{label}…")  # some steps are one long fit, which reports nothing
-    with progress_bar(slot) as watcher, taking_turns(watcher):
-        yield
-
-
-def _fill(held: Desk, steps: Steps, controls: DeltaGenerator, findings: DeltaGenerator) -> None:
-    pair = analysis = problem = None
+def _fill(held: Desk, work: Work, controls: DeltaGenerator, findings: DeltaGenerator) -> None:
+    pair = found = problem = None
     try:
         with controls:
-            if pair := ask_for_data(held, steps):
+            if pair := ask_for_data(held, work):
                 ask_for_choices(held, pair)
-        analysis = pair and analyse(pair, held.choices, steps)
+        if pair:
+            found = work.once(
+                "report", (pair, held.choices.arguments(pair)), partial(held.choices.report, pair)
+            )
     except ValueError as refusal:
         problem = str(refusal)
     with findings:
@@ -79,18 +77,18 @@ def _fill(held: Desk, steps: Steps, controls: DeltaGenerator, findings: DeltaGen
         if pair is None:
             _show_start(held)
         else:
-            report.show_what_was_read(
-                pair, held.choices.outcome_in(pair), analysis.data if analysis else None
-            )
-        if analysis:
-            report.show_answers(held, analysis)
+            report.show_what_was_read(held, pair, found)
+        if pair and found:
+            report.show_answers(held, pair, found)
 
 
 def _show_start(held: Desk) -> None:
-    if uploads := [upload for role in ROLES[held.way] if (upload := held.slots[role].upload)]:
+    slots = [held.slots[role] for role in ROLES[held.way]]
+    uploads = [slot.upload for slot in slots if slot.upload]
+    if any(slot.latest for slot in slots):
         st.header("What was read", anchor="read")
-        for upload in uploads:
-            report.show_upload(upload)
+        show_notes(doubts(uploads), warn=True)
+        show_previews(held)
     if held.way == "two":
         st.info(
             "Bring two files with the same columns: the **source** to train on and the **target** to predict."

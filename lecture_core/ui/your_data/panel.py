@@ -1,45 +1,32 @@
 """The controls. Labels are our own words; names from a table appear only as options, which are plain text."""
 
-from collections.abc import Callable
+import datetime
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from lecture_core.datasets import SPLITS
+from lecture_core.diagnosis.benefit import MODELS
 from lecture_core.lessons.your_data import pair as pairs
-from lecture_core.lessons.your_data.benefit import MODELS
-from lecture_core.lessons.your_data.pair import Pair, Rule, Upload
+from lecture_core.lessons.your_data.pair import Pair, Rule
 from lecture_core.lessons.your_data.reading import size_of
-from lecture_core.lessons.your_data.steps import Steps
+from lecture_core.lessons.your_data.upload import File, Upload
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.tables import MAX_BYTES
-from lecture_core.ui.your_data.desk import PREFIX, WAYS, Desk, take_upload, uploader_key
+from lecture_core.ui.your_data.desk import ROLES, WAYS, Desk
+from lecture_core.ui.your_data.state import mirror, take_upload, uploader_key
 from lecture_core.ui.your_data.text import show_notes, show_problem
+from lecture_core.ui.your_data.work import Work
 
-ROLES = {"two": ("source", "target"), "one": ("table",), "example": ()}
 _UPLOADERS = {
     "source": "Source: the rows to train on",
     "target": "Target: the rows to predict",
     "table": "A table with both samples",
 }
-_PAIRING = "Looking at the columns"
 
 
-def mirror(name: str, value: object, store: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments that make a widget show ``value``, and hand a new one to ``store``."""
-    key = PREFIX + name
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-
-    def changed() -> None:
-        if key in st.session_state:  # not if the data was forgotten in the same rerun
-            store(st.session_state[key])
-
-    return {"key": key, "on_change": changed}
-
-
-def ask_for_data(desk: Desk, steps: Steps) -> Pair | None:
+def ask_for_data(desk: Desk, work: Work) -> Pair | None:
     """None until there is enough. Raises a ValueError, meant for the visitor, if the tables do not pair."""
     way = mirror("way", desk.way, partial(setattr, desk, "way"))
     st.segmented_control(
@@ -54,7 +41,7 @@ def ask_for_data(desk: Desk, steps: Steps) -> Pair | None:
     if desk.way == "example":
         example = mirror("example", desk.example, desk.open_example)
         st.selectbox("Bundled table", list(SPLITS), format_func=lambda id: SPLITS[id].title, **example)
-        return steps.run(_PAIRING, desk.example, partial(pairs.from_example, desk.example))
+        return work.once("pair", desk.example, partial(pairs.from_example, desk.example))
 
     # Every uploader is drawn before any file is read, so that the second can be filled meanwhile.
     places = {role: st.container(key=f"upload-{role}", gap="xxsmall") for role in ROLES[desk.way]}
@@ -70,32 +57,27 @@ def ask_for_data(desk: Desk, steps: Steps) -> Pair | None:
     uploads = []
     for role, place in places.items():
         with place:
-            if upload := _read(desk, role, steps):
+            if upload := _read(desk, role, work):
                 uploads.append(upload)
     if len(uploads) < len(places):
         return None
     if desk.way == "two":
-        return steps.run(_PAIRING, uploads, partial(pairs.from_files, *uploads))
-    rule = _ask_for_rule(desk, uploads[0], steps)
+        return work.once("pair", uploads, partial(pairs.from_files, *uploads))
+    rule = _ask_for_rule(desk, uploads[0], work)
     if rule is None:
         return None
-    return steps.run(_PAIRING, (uploads, rule), partial(pairs.from_one_file, uploads[0], rule))
+    return work.once("pair", (uploads, rule), partial(pairs.from_one_file, uploads[0], rule))
 
 
-def _read(desk: Desk, role: str, steps: Steps) -> Upload | None:
+def _read(desk: Desk, role: str, work: Work) -> Upload | None:
     slot = desk.slots[role]
-    if file := slot.waiting:
+    if slot.is_waiting and (file := slot.latest):
         try:
-            with steps.around("Reading the file"):
-                slot.upload, slot.problem = Upload.read(*file), None
-            desk.finished.clear()
+            upload = work.run(partial(_read_afresh, desk, file))
         except ValueError as refusal:
-            slot.problem = str(refusal)
-        except Exception:
-            slot.waiting = None  # or it would fail again on every rerun
-            raise
-        if slot.waiting is file:  # a newer run may have brought another
-            slot.waiting = None
+            upload, problem = None, str(refusal)
+        if slot.latest is file:  # a newer run may have brought another
+            slot.upload, slot.problem = upload or slot.upload, None if upload else problem
     if slot.problem:
         show_problem(slot.problem)
     if slot.upload:
@@ -103,62 +85,72 @@ def _read(desk: Desk, role: str, steps: Steps) -> Upload | None:
     return slot.upload
 
 
-def _ask_for_rule(desk: Desk, upload: Upload, steps: Steps) -> Rule | None:
-    splitters = steps.run("Looking for columns to split by", upload, lambda: upload.splitters)
-    rule = desk.rule if desk.rule and desk.rule.column in splitters else None
+def _read_afresh(desk: Desk, file: File) -> Upload:
+    desk.finished.clear()  # first, so that the old results and the new table are not held together
+    return Upload.of(file)
+
+
+def _ask_for_rule(desk: Desk, upload: Upload, work: Work) -> Rule | None:
+    splitters = work.once("splitters", upload, lambda: upload.splitters)
+    chosen = desk.rule.column if desk.rule and desk.rule.column in splitters else None
 
     def split_by(column: str | None) -> None:
-        desk.rule = None if column is None else Rule.first_guess(column, splitters[column])
+        desk.rule = None if column is None else Rule(column, None)
 
-    column = mirror("split", rule and rule.column, split_by)
     st.selectbox(
-        "Column that splits it", list(splitters), index=None, placeholder="Choose a column", **column
+        "Column that splits it",
+        list(splitters),
+        None,
+        placeholder="Choose a column",
+        **mirror("split", chosen, split_by),
     )
-    if rule is None:
+    if desk.rule is None or chosen is None:
         return None
-    name, values = rule.column, splitters[rule.column]
+    if isinstance(values := splitters[chosen], str):
+        raise ValueError(values)
 
-    def set_target(target: list[object] | float) -> None:
-        desk.rule = Rule(name, tuple(target) if isinstance(target, list) else float(target))
+    def set_target(target: Any) -> None:
+        desk.rule = Rule(chosen, tuple(target) if isinstance(target, list) else target)
 
     # The rule may date from another file, with other values in this column.
-    if isinstance(values, float):
-        least = rule.target if isinstance(rule.target, float) else values
-        st.number_input(
-            "The target is the rows with at least",
-            step=1.0,
-            format="%g",
-            **mirror("least", least, set_target),
+    guess = Rule.first_guess(chosen, values).target
+    target = desk.rule.target if type(desk.rule.target) is type(guess) else guess
+    if isinstance(target, tuple) and isinstance(values, list):
+        target = tuple(value for value in target if value in values)
+        st.multiselect("Values that mark the target", values, **mirror("values", list(target), set_target))
+    elif isinstance(target, float):
+        label = "The target is the rows with at least"
+        st.number_input(label, step=1.0, format="%g", **mirror("least", target, set_target))
+    else:
+        ends: dict[str, Any] = {"min_value": datetime.date.min, "max_value": datetime.date.max}
+        st.date_input(
+            "The target is the rows from", format="YYYY-MM-DD", **ends, **mirror("from", target, set_target)
         )
-        return Rule(name, least)
-    chosen = [value for value in rule.target if value in values] if isinstance(rule.target, tuple) else []
-    st.multiselect("Values that mark the target", values, **mirror("values", chosen, set_target))
-    return Rule(name, tuple(chosen))
+    return Rule(chosen, target)
 
 
 def ask_for_choices(desk: Desk, pair: Pair) -> None:
-    choices, outcome = desk.choices, desk.choices.outcome_in(pair)
-    offered = [name for name in pair.usable if name != outcome]
+    choices, roles = desk.choices, desk.choices.roles_in(pair)
+    outcome, offered, fingerprint = roles["outcome"], choices.offered_in(pair), pair.fingerprint
 
-    def keep(features: list[str]) -> None:
-        desk.choose(left_out=desk.choices.left_out.union(offered).difference(features))
+    def ask_for_role(role: str, label: str, help: str) -> None:
+        binding = mirror(role, roles[role], lambda name: desk.choose(**{role: name}))
+        st.selectbox(label, pair.offers[role], None, placeholder="None", help=help, **binding)
 
-    st.selectbox(
-        "Outcome (optional)",
-        list(pair.outcomes),
-        index=None,
-        placeholder="None",
-        help="The column to predict: numbers or classes. The target may lack it, wholly or in part.",
-        **mirror("outcome", outcome, lambda name: desk.choose(outcome=name)),
-    )
+    help = "The column to predict: numbers or classes. The target may lack it, wholly or in part."
+    ask_for_role("outcome", "Outcome (optional)", help)
     if outcome is None:
         st.caption("If one column is to be predicted, choose it. Until then the weights use it as a feature.")
     st.multiselect(
         "Features",
         offered,
         help="The inputs of the model. The weights depend on these alone.",
-        **mirror("features", list(choices.features_in(pair)), keep),
+        **mirror(
+            "features", choices.features_in(pair), lambda kept: desk.keep_features(offered, kept, fingerprint)
+        ),
     )
+    help = "If a person has several rows, the column that says whose they are. The tests keep them together."
+    ask_for_role("groups", "Groups (optional)", help)
     st.selectbox(
         "Estimator of the weights",
         sorted(ESTIMATORS, key=lambda id: id != "auto"),
@@ -174,3 +166,7 @@ def ask_for_choices(desk: Desk, pair: Pair) -> None:
         help="It is fitted with the weights and without. A rigid model has more to gain from them.",
         **mirror("model", choices.model, lambda id: desk.choose(model=id)),
     )
+    with st.expander("Survey weights", type="compact"):
+        help = "The column that says how many members of the population each row stands for."
+        ask_for_role("source_weights", "In the source", help)
+        ask_for_role("target_weights", "In the target", help)

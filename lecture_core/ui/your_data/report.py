@@ -1,24 +1,28 @@
 """What was read, the five answers and the downloads."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 
 from lecture_core import outline
+from lecture_core.diagnosis import Report
+from lecture_core.diagnosis.remarks import column_notes
+from lecture_core.diagnosis.verdict import WORDING
 from lecture_core.lessons.your_data import answers, downloads, reading
-from lecture_core.lessons.your_data.analysis import Analysis
 from lecture_core.lessons.your_data.answers import Answer
-from lecture_core.lessons.your_data.pair import Pair, Upload
-from lecture_core.lessons.your_data.verdict import Verdict, judge
-from lecture_core.lessons.your_data.weighting import Weighting
-from lecture_core.tables import Encoded
+from lecture_core.lessons.your_data.pair import Pair
+from lecture_core.tables.spelling import listed, quote
 from lecture_core.teaching.display import Readout
 from lecture_core.teaching.markup import readouts_html, table_html
 from lecture_core.ui.stage import show_charts
-from lecture_core.ui.your_data.desk import Desk
-from lecture_core.ui.your_data.panel import mirror
+from lecture_core.ui.turns import taking_turns
+from lecture_core.ui.your_data.desk import ROLES, Desk
+from lecture_core.ui.your_data.preview import show_previews
 from lecture_core.ui.your_data.privacy import log_failure
+from lecture_core.ui.your_data.state import mirror
 from lecture_core.ui.your_data.text import show_notes, show_sentence
 
 #: By anchor: the heading of each answer, and its label in the summary.
@@ -31,36 +35,56 @@ QUESTIONS = {
 }
 
 
-def show_upload(upload: Upload) -> None:
-    show_notes([" ".join([reading.size_of(upload), *upload.table.attrs["notes"]])])
-    st.html(table_html(reading.preview(upload.table)))
-
-
-def show_what_was_read(pair: Pair, outcome: str | None, data: Encoded | None) -> None:
+def show_what_was_read(desk: Desk, pair: Pair, report: Report | None) -> None:
     sizes = f"{len(pair.source):,} source rows and {len(pair.target):,} target rows"
-    with st.expander(f"What was read: {sizes}"):
-        for upload in pair.uploads:
-            show_upload(upload)
+    # It opens where the visitor has something to settle. Its title is fixed, or it would shut again.
+    is_unsettled = any(desk.slots[role].problem for role in ROLES[desk.way]) or bool(
+        report and report.kind == "identical"
+    )
+    if is_unsettled != st.session_state.get("was-unsettled", False):
+        st.session_state["was-unsettled"] = is_unsettled
+        st.session_state["previews"] = is_unsettled or st.session_state.get("previews", False)
+    with st.expander("What was read, and how", key="previews", on_change="rerun"):
+        show_previews(desk)
         if pair.example:
             show_notes(reading.credit(pair))
             st.html(table_html(reading.preview(pair.source)))
     # In plain sight, since each of these changes what the answers mean.
-    doubts = [note for file in pair.uploads for note in file.table.attrs["notes"] if "assumed" in note]
-    show_notes([*doubts, *reading.column_notes(pair, outcome), *reading.row_notes(pair, data)])
+    show_notes(reading.doubts(pair.uploads), warn=True)
+    notes = report.notes if report else column_notes(pair.columns)
+    show_notes([" ".join([f"{sizes}.", *reading.unassigned(pair)]), *notes])
 
 
-def show_answers(desk: Desk, analysis: Analysis) -> None:
-    features = list(analysis.shift.gaps)
+def _offer_remedies(desk: Desk, pair: Pair, report: Report) -> None:
+    offered, kept = desk.choices.offered_in(pair), desk.choices.features_in(pair)
+    if report.likely_group and not report.findings.prepared.groups:
+        text = f"{quote(report.likely_group)} looks like an identifier of people with several rows each."
+        _offer(text, "Use it as the groups", partial(desk.choose, groups=report.likely_group))
+    if report.telltale and (rest := [name for name in kept if name not in report.telltale]):
+        text = f"The tables can be told apart by {listed(report.telltale)} alone. Is that a real feature?"
+        label = "Leave it out" if len(report.telltale) == 1 else "Leave them out"
+        _offer(text, label, partial(desk.keep_features, offered, rest, pair.fingerprint))
+
+
+def _offer(text: str, label: str, act: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_notes([text], warn=True)
+        st.button(label, on_click=act)
+
+
+def show_answers(desk: Desk, pair: Pair, report: Report) -> None:
+    findings = report.findings
+    features = list(findings.shift.gaps)
     feature = desk.pictured if desk.pictured in features else features[0]
     found = {
-        "shift": answers.shift_answer(analysis, feature),
-        "overlap": answers.overlap_answer(analysis),
-        "weights": answers.weights_answer(analysis, feature),
-        "benefit": answers.benefit_answer(analysis),
+        "shift": answers.shift_answer(findings, feature),
+        "overlap": answers.overlap_answer(findings),
+        "weights": answers.weights_answer(findings, feature),
+        "benefit": answers.benefit_answer(findings),
     }
-    verdict = judge(analysis)
     summary = [Readout(QUESTIONS[id][1], answer.brief, answer.sentence) for id, answer in found.items()]
-    st.html(readouts_html([*summary, Readout(QUESTIONS["verdict"][1], verdict.headline, verdict.reason)]))
+    st.html(readouts_html([*summary, Readout(QUESTIONS["verdict"][1], report.headline, report.reason)]))
+    _offer_remedies(desk, pair, report)
     for id, answer in found.items():
         with st.container(key=f"answer-{id}", gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -71,12 +95,11 @@ def show_answers(desk: Desk, analysis: Analysis) -> None:
             _show_answer(id, answer)
             if id == "weights":
                 with st.expander("Every feature, before and after"):
-                    st.html(table_html(answers.feature_table(analysis)))
+                    st.html(table_html(answers.feature_table(findings)))
     with st.container(key="answer-verdict", gap="xsmall"):
         st.header(QUESTIONS["verdict"][0], anchor="verdict")
-        _show_verdict(verdict)
-        if isinstance(analysis.weighting, Weighting):
-            _show_downloads(analysis, analysis.weighting)
+        _show_verdict(report)
+        _show_downloads(desk, pair, report)
 
 
 def _show_answer(id: str, answer: Answer) -> None:
@@ -87,36 +110,43 @@ def _show_answer(id: str, answer: Answer) -> None:
     show_notes(answer.notes)
 
 
-def _show_verdict(verdict: Verdict) -> None:
-    paragraphs = "".join(f"<p>{escape(text)}</p>" for text in (verdict.reason, *verdict.cautions))
-    role = "ESTIMATE" if verdict.reweight else "UNWEIGHTED"
-    st.html(
-        f'<div class="lab-verdict role-{role}"><strong>{escape(verdict.headline)}</strong>{paragraphs}</div>'
-    )
-    entry = outline.entry(verdict.page)
+def _show_verdict(report: Report) -> None:
+    paragraphs = "".join(f"<p>{escape(text)}</p>" for text in (*report.paragraphs(), *report.cautions))
+    role = "ESTIMATE" if report.reweight else "UNWEIGHTED"
+    headline = f"<strong>{escape(report.headline)}</strong>"
+    st.html(f'<div class="lab-verdict lab-text role-{role}">{headline}{paragraphs}</div>')
+    lesson = WORDING[report.kind]
+    entry = outline.entry(lesson["page"])
     label = f"The lesson behind this: {entry.label}"
-    st.page_link(entry.script, label=label, icon=":material/school:", query_params={"view": verdict.view})
+    st.page_link(entry.script, label=label, icon=":material/school:", query_params={"view": lesson["view"]})
 
 
-def _show_downloads(analysis: Analysis, weighting: Weighting) -> None:
-    def table() -> bytes:
-        try:
-            return downloads.weighted_table(analysis, weighting)
-        except Exception as error:  # Streamlit would log its message
-            log_failure(error)
-            raise RuntimeError("The weighted table could not be written.") from None
+def _weighted_table(desk: Desk) -> bytes:
+    try:
+        (pair, _), report = desk.finished["report"]
+        with taking_turns(lambda done, label: None):
+            return downloads.weighted_table(pair, report)
+    except Exception as error:  # Streamlit would log its message
+        log_failure(error)
+        raise RuntimeError("The weighted table could not be written.") from None
 
-    script = downloads.weighting_script(analysis, weighting)
+
+def _show_downloads(desk: Desk, pair: Pair, report: Report) -> None:
+    script, has_weights = downloads.weighting_script(pair, desk.choices, report), report.weights.notna().all()
+    look: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:"}
     with st.container(horizontal=True):
         # Functions, so that nothing is written or served until it is asked for.
-        for label, content, name, kind in (
-            ("Download the weighted rows", table, downloads.table_name(analysis.pair), "text/csv"),
-            ("Download the script", lambda: script, "weight_my_data.py", "text/x-python"),
-        ):
-            st.download_button(label, content, name, kind, on_click="ignore", icon=":material/download:")
+        if has_weights:
+            table = partial(_weighted_table, desk)
+            st.download_button(
+                "Download the weighted rows", table, downloads.table_name(pair), "text/csv", **look
+            )
+        st.download_button(
+            "Download the script", lambda: script, "weight_my_data.py", "text/x-python", **look
+        )
     st.caption(
-        "Every source row in its original order, with its weight in a last column. Text that a spreadsheet "
-        "would run as a formula gets a leading apostrophe. The script makes the same file from yours."
+        "Every source row as you gave it, with its weight in a last column. Text that a spreadsheet would "
+        "run as a formula gets a leading apostrophe. The script gives the same verdict and file from yours."
     )
     with st.expander("The script"):
         st.code(script, wrap_lines=True)

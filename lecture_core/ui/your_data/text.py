@@ -13,11 +13,10 @@ def show_sentence(text: str) -> None:
     st.html(f'<p class="lab-sentence lab-text">{escape(text)}</p>')
 
 
-def show_notes(notes: Sequence[str]) -> None:
+def show_notes(notes: Sequence[str], *, warn: bool = False) -> None:
     if notes:
-        st.html(
-            f'<div class="lab-notes lab-text">{"".join(f"<p>{escape(note)}</p>" for note in notes)}</div>'
-        )
+        paragraphs = "".join(f"<p>{escape(note)}</p>" for note in notes)
+        st.html(f'<div class="lab-notes lab-text{" lab-remark lab-warning" * warn}">{paragraphs}</div>')
 
 
 def show_problem(text: str) -> None:

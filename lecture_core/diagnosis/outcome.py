@@ -1,4 +1,4 @@
-"""The outcome of each complete row, as a number or as the code of a class."""
+"""The outcome of each row, as a number or as the code of a class."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from lecture_core.checks import Array
-from lecture_core.lessons.your_data.pair import Pair
-from lecture_core.tables import Encoded
 from lecture_core.tables.grid import labels
-from lecture_core.tables.spelling import counted
+from lecture_core.tables.spelling import counted, quote
+from lecture_core.tables.values import numbers_among_words
 
 FEWEST_ROWS = 10
 MOST_CLASSES = 20
@@ -22,21 +21,35 @@ class Outcome:
 
     source: Array
     target: Array
-    is_class: bool
+    #: By code. Empty for a numeric outcome.
+    classes: tuple[str, ...]
     notes: tuple[str, ...]
 
+    @property
+    def is_class(self) -> bool:
+        return bool(self.classes)
 
-def read_outcome(pair: Pair, data: Encoded, name: str) -> Outcome:
-    source = pair.source[name][~data.source_incomplete]
-    target = pair.target.reindex(columns=[name])[name][~data.target_incomplete]
-    is_class = pair.outcomes[name].kind == "categorical" or source.nunique() == 2
-    known, wanted = _classes(source, target) if is_class else (_numbers(source), _numbers(target))
+
+def read_outcome(source: pd.Series, target: pd.Series, *, categorical: bool) -> Outcome:
+    """``target`` is all missing if the table lacks the column."""
+    is_class = categorical or source.nunique() == 2
+    known, wanted, classes = (
+        _classes(source, target) if is_class else (_numbers(source), _numbers(target), ())
+    )
     notes = []
+    if words := int((np.isnan(known) & source.notna()).sum()):
+        first = quote(source[np.isnan(known) & source.notna()].iloc[0])
+        notes.append(
+            f"In {counted(words, 'source row')} the outcome is not a usable number, such as {first}."
+        )
     if lacking := int(np.isnan(known).sum()):
-        notes.append(f"Left out of this comparison for lack of an outcome: {counted(lacking, 'source row')}.")
+        notes.append(
+            "Left out of the comparison and the mean for lack of an outcome: "
+            f"{counted(lacking, 'source row')}."
+        )
     present = known[~np.isnan(known)]
     if len(present) < FEWEST_ROWS or present.min() == present.max():
-        raise ValueError(f"The outcome must vary, over at least {FEWEST_ROWS} complete source rows.")
+        raise ValueError(f"The outcome must vary, over at least {FEWEST_ROWS} source rows.")
 
     given = int(target.notna().sum())
     odd = int((wanted == -1).sum()) if is_class else given - int(np.isfinite(wanted).sum())
@@ -55,23 +68,23 @@ def read_outcome(pair: Pair, data: Encoded, name: str) -> Outcome:
             f"Only {labelled:,} of the {len(wanted):,} target rows have a label. "
             "They speak for the rest only if they were picked at random."
         )
-    return Outcome(known, wanted, is_class, tuple(notes))
+    return Outcome(known, wanted, classes, tuple(notes))
 
 
 def _numbers(column: pd.Series) -> Array:
-    values = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    values = numbers_among_words(column)
     return np.where(np.abs(values) < _LARGEST, values, np.nan)
 
 
-def _classes(source: pd.Series, target: pd.Series) -> tuple[Array, Array]:
+def _classes(source: pd.Series, target: pd.Series) -> tuple[Array, Array, tuple[str, ...]]:
     known, wanted = (labels(column).to_pandas() for column in (source, target))
     counts = known.value_counts().sort_index()
     if len(counts) > MOST_CLASSES:
         raise ValueError(f"The outcome has {len(counts):,} classes. The limit is {MOST_CLASSES}.")
     if (counts >= 2).sum() < 2:
-        raise ValueError("The outcome needs two classes that each have at least two complete source rows.")
+        raise ValueError("The outcome needs two classes that each have at least two source rows.")
 
     def codes(column: pd.Series) -> Array:
         return np.where(column.isna(), np.nan, counts.index.get_indexer(column))
 
-    return codes(known), codes(wanted)
+    return codes(known), codes(wanted), tuple(counts.index)

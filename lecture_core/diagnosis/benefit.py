@@ -9,11 +9,11 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from lecture_core.checks import Array
-from lecture_core.lessons.your_data.outcome import Outcome
-from lecture_core.lessons.your_data.steps import rows_to_fit
+from lecture_core.diagnosis.data import Data
+from lecture_core.diagnosis.features import SOURCE, TARGET, Rows
+from lecture_core.diagnosis.outcome import Outcome
+from lecture_core.progress import track
 from lecture_core.selection import Validation, cross_validate, fit_weighted
-from lecture_core.tables import Encoded
-from lecture_core.teaching.progress import track
 from lecture_core.weights import Scaling, effective_sample_size, normalise
 
 MODELS = {"linear": "Linear", "trees": "Boosted trees"}
@@ -25,6 +25,11 @@ _WORTHWHILE, _NARROW = 0.02, 0.05
 Effect = Literal["helps", "hurts", "same", "unclear"]
 
 
+def margin_of(mean: Validation) -> float:
+    """Half the width of a 95% interval."""
+    return float(student.ppf(0.975, max(effective_sample_size(mean.weights) - 1, 1)) * mean.standard_error)
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """The losses of both models on the same rows."""
@@ -34,11 +39,6 @@ class Comparison:
     #: An error below this is a perfect fit, whatever share of it the weights remove.
     floor: float
 
-    def margin_of(self, losses: Validation) -> float:
-        """Half the width of a 95% interval."""
-        freedom = max(effective_sample_size(losses.weights) - 1, 1)
-        return float(student.ppf(0.975, freedom) * losses.standard_error)
-
     @property
     def change(self) -> float:
         """The weighted model's error less the other's, as a share of the other's."""
@@ -46,7 +46,7 @@ class Comparison:
 
     @property
     def margin(self) -> float:
-        return self.margin_of(self.weighted.minus(self.plain)) / max(self.plain.estimate, 1e-300)
+        return margin_of(self.weighted.minus(self.plain)) / max(self.plain.estimate, 1e-300)
 
     @property
     def effect(self) -> Effect:
@@ -56,12 +56,18 @@ class Comparison:
             return "helps" if self.change < 0 else "hurts"
         return "same" if abs(self.change) + self.margin < _NARROW else "unclear"
 
+    def __str__(self) -> str:
+        change, margin = (f"{share:.{int(abs(share) < 0.1)}%}" for share in (abs(self.change), self.margin))
+        sign = "" if abs(self.change) < 5e-4 else "+" if self.change > 0 else "−"
+        return f"{sign}{change} ± {margin}"
+
 
 @dataclass(frozen=True, eq=False)
 class Benefit:
     loss: str
     validated: Comparison
     on_target: Comparison | None
+    target_labels: int
     notes: tuple[str, ...]
 
     @property
@@ -80,14 +86,14 @@ class Benefit:
         return bool(excess > max(3 * noise, 0.25 * foretold.estimate, self.validated.floor))
 
 
-def find_benefit(data: Encoded, outcome: Outcome, weights: Array, model: str) -> Benefit:
-    notes, most = list(outcome.notes), rows_to_fit(len(data.names))
-    rows, labelled = (
-        _labelled(outcome.source, most, "source", notes),
-        _labelled(outcome.target, most, "target", notes),
-    )
-    scaling = Scaling.pooled(data.source[rows])
-    x, y, w = scaling(data.source[rows]), outcome.source[rows], normalise(weights[rows])
+def find_benefit(data: Data, outcome: Outcome, weights: Array, model: str) -> Benefit:
+    """The plain model is fitted with the survey weights alone, if there are any."""
+    notes: list[str] = []
+    rows = _labelled(outcome.source, data.rows_to_fit, "source", notes)
+    labelled = _labelled(outcome.target, data.rows_to_fit, "target", notes)
+    scaling = Scaling.pooled(x := data.matrix(SOURCE, rows))
+    x, y, w, units = scaling(x), outcome.source[rows], normalise(weights[rows]), data.units[SOURCE][rows]
+    plain = normalise(data.masses[SOURCE][rows]) if data.is_weighted else None
     learner, losses = _learner(model, outcome.is_class), _brier if outcome.is_class else _squared_error
     floor = 1e-4 * (1.0 if outcome.is_class else float(y.var()))
     ticks = track(range(2 * FOLDS + 2), "Fitting with and without weights")
@@ -96,23 +102,40 @@ def find_benefit(data: Encoded, outcome: Outcome, weights: Array, model: str) ->
         next(ticks)
         return losses(fit, inputs, truth)
 
-    # The rows come shuffled. Dealt out by class, every training fold sees each class that has two rows.
-    order = np.argsort(y, kind="stable") if outcome.is_class else np.arange(len(y))
-    folds = [(np.delete(order, np.s_[k::FOLDS]), order[k::FOLDS]) for k in range(FOLDS)]
-
     def validated(training: Array | None) -> Validation:
-        return cross_validate(learner, x, y, score_weights=w, train_weights=training, loss=loss, folds=folds)
+        folds = _folds(units, y if outcome.is_class else np.zeros(len(y)))
+        found = cross_validate(learner, x, y, train_weights=training, loss=loss, folds=folds)
+        return by_unit(found.losses, w, units)
 
     def tested(training: Array | None) -> Validation:
-        fit, inputs = fit_weighted(learner, x, y, training), scaling(data.target[labelled]).clip(-1e12, 1e12)
-        return Validation(loss(fit, inputs, outcome.target[labelled]), np.ones(len(labelled)))
+        fit, inputs = fit_weighted(learner, x, y, training), scaling(data.matrix(TARGET, labelled))
+        found = loss(fit, inputs.clip(-1e12, 1e12), outcome.target[labelled])
+        return by_unit(found, data.masses[TARGET][labelled], data.units[TARGET][labelled])
 
     return Benefit(
         "Brier score" if outcome.is_class else "Mean squared error",
-        Comparison(validated(None), validated(w), floor),
-        Comparison(tested(None), tested(w), floor) if len(labelled) else None,
+        Comparison(validated(plain), validated(w), floor),
+        Comparison(tested(plain), tested(w), floor) if len(labelled) else None,
+        len(labelled),
         tuple(notes),
     )
+
+
+def by_unit(values: Array, weights: Array, units: Rows) -> Validation:
+    """One value for each unit, its weighted mean, so that a standard error counts a unit once."""
+    totals = np.bincount(units, weights).astype(float)
+    return Validation(
+        np.bincount(units, weights * values)[totals > 0] / totals[totals > 0], totals[totals > 0]
+    )
+
+
+def _folds(units: Rows, classes: Array) -> list[tuple[Rows, Rows]]:
+    """The rows come shuffled. Whole units are dealt out by class, so that training folds see every class."""
+    _, firsts, places = np.unique(units, return_index=True, return_inverse=True)
+    if len(firsts) < FOLDS:
+        raise ValueError(f"Validation needs at least {FOLDS} groups with an outcome, one for each fold.")
+    dealt = np.argsort(np.lexsort((firsts, classes[firsts])))[places] % FOLDS
+    return [(np.flatnonzero(dealt != fold), np.flatnonzero(dealt == fold)) for fold in range(FOLDS)]
 
 
 def _labelled(outcomes: Array, most: int, side: str, notes: list[str]) -> np.ndarray:
