@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from threading import Condition
+from threading import Condition, Event
 from time import monotonic
 
 from threadpoolctl import ThreadpoolController
@@ -12,6 +12,11 @@ from threadpoolctl import ThreadpoolController
 from lecture_core.progress import Watcher, watched_by
 
 _TURN = 0.25  # seconds: a short study beside a long one waits no longer than this for each turn
+#: While sliders wait, heavy work rests for the first of these times after each run of the second, in seconds.
+_REST, _RUN = 0.06, 0.02
+#: Set while no slider waits for a frame.
+calm = Event()
+calm.set()
 _queue: deque[object] = deque()
 _moved = Condition()
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
@@ -28,7 +33,7 @@ def taking_turns(watcher: Watcher) -> Iterator[None]:
 
     ``watcher`` also hears of the waiting, so it can abandon the work at any time by raising.
     """
-    ticket, started = object(), 0.0
+    ticket, started, rested = object(), 0.0, 0.0
 
     def leave() -> None:
         with _moved:
@@ -50,7 +55,11 @@ def taking_turns(watcher: Watcher) -> Iterator[None]:
         started = monotonic()
 
     def report(done: float, label: str) -> None:
+        nonlocal rested
         watcher(done, label)
+        if monotonic() - rested > _RUN and not calm.is_set():
+            calm.wait(_REST)
+            rested = monotonic()
         if monotonic() - started > _TURN:
             queue_up(done)
 

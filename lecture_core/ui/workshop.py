@@ -19,7 +19,7 @@ from cachetools import LRUCache
 
 from lecture_core.progress import watched_by
 from lecture_core.teaching.frames import Frame, to_json
-from lecture_core.ui.turns import keep_to_one_core, taking_turns
+from lecture_core.ui.turns import calm, keep_to_one_core, taking_turns
 
 
 class Lane(Enum):
@@ -114,6 +114,7 @@ class Workshop:
                     partial(self._finish, key, job)
                 )
                 loop.call_later(_LONG_SECONDS, self._mark_long, job)
+        (calm.clear if any(job.lane is Lane.QUICK for job in self._running) else calm.set)()
 
     def _has_room(self, lane: Lane) -> bool:
         running = [job for job in self._running if job.lane is lane or lane is Lane.AHEAD]
