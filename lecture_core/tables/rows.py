@@ -18,6 +18,9 @@ _LONGEST_FOOTER, _COLUMNS_SUMMED = 20, 10
 
 def data_rows(grid: Grid, first: int, numeric: list[int], decisions: Decisions) -> NDArray[np.intp]:
     """From ``first`` down. ``numeric`` lists the columns that mostly hold numbers or dates."""
+    if first + 1 < len(grid.lines) and not "".join(grid.rows(first, 1)[0]).strip("-–—= "):
+        decisions.notes.append(f"Skipped {grid.place(first)}, which holds only dashes.")
+        first += 1
     end = _start_of_footer(grid, first, numeric)
     if end < len(grid.lines):
         count, text = counted(len(grid.lines) - end, "row"), quote(" ".join(grid.rows(end, 1)[0]))

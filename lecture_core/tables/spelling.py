@@ -36,6 +36,8 @@ def _number(decimal: str, group: str) -> str:
 POINT_NUMBER = _number(".", ",")
 COMMA_NUMBER = _number(",", ".")
 NUMBER = f"{STORED}?(?:-?[{UNITS}] ?)?(?:{POINT_NUMBER}|{COMMA_NUMBER})(?:[{GROUP_MARKS}]?[{UNITS}])?"
+#: A negative number as accountants write it, (1.5) or 1.5-. A group holds its size.
+OWED = rf"\(([{UNITS}]?[0-9][0-9.,' ]*[{UNITS}]?)\)|([0-9][0-9.,' ]*)-"
 #: Digits that a float would spoil: leading zeros, a telephone number, more than it can hold.
 CODE = r"0[0-9]+|\+[0-9]{9,}|-?[0-9]{16,}"
 
@@ -56,7 +58,7 @@ def is_value(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     """Whether a cell is neither a value nor a way to say that one is missing."""
-    return cell.lower() not in MISSING_NUMBER and not is_value(cell)
+    return cell.lower() not in MISSING_NUMBER and not (is_value(cell) or re.fullmatch(OWED, cell))
 
 
 def quote(cell: object) -> str:

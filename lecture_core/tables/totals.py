@@ -64,12 +64,19 @@ def _chance_of_cell(value: float, column: Array) -> float:
     drift = theirs * np.sqrt(n) if theirs < 1 else 0.0
     own = own if theirs == 1 else min(own, 100 * theirs)  # 12.30 is written 12.3
     spread = max(float(column.std()), 1e-300)
+    # Round numbers, and numbers that recur, hit a sum or a mean far more easily.
+    grain = spread if value in column else _shared_grain(np.r_[value, column[:200]])
     if abs(value - column.sum()) <= (slack := own / 2 + drift + 1e-12 * abs(value)):
         is_apart = not column.min() <= value <= column.max()
-        return min(1.0, 2 * slack / (n * max(abs(value), spread) if is_apart else spread))
+        return min(1.0, max(2 * slack, grain) / (n * max(abs(value), spread) if is_apart else spread))
     if abs(value - column.mean()) <= (slack := own / 2 + drift / n + 1e-12 * abs(value)):
-        return min(1.0, 2 * slack / spread)
+        return min(1.0, max(2 * slack, grain) / spread)
     return np.inf
+
+
+def _shared_grain(values: Array) -> float:
+    is_whole = (values == values.round()).all() and np.abs(values).max() < 2**53
+    return float(np.gcd.reduce(values.astype(np.int64))) if is_whole else 0.0
 
 
 def _last_place(values: Array) -> float:

@@ -129,6 +129,9 @@ def _numbers(name: str, original: Cells, place: Callable[[int], str], decimal: s
     with_point = absent | stored | matches(cells, spelling.POINT_NUMBER)
     with_comma = absent | stored | matches(cells, spelling.COMMA_NUMBER)
     if not {".": with_point, ",": with_comma, None: with_point | with_comma}[decimal].all():
+        if (~absent & (with_point | with_comma)).any() and matches(original, spelling.OWED).any():
+            signed = pc.replace_substring_regex(original, f"^(?:{spelling.OWED})$", r"-\1\2")
+            return _numbers(name, signed, place, decimal)
         return None
     if not unit and (absent | matches(cells, "[-+]?[0-9]+")).all() and matches(cells, spelling.CODE).any():
         return None

@@ -502,3 +502,24 @@ def test_dates_are_read_however_they_are_spelt(form):
 def test_dates_that_can_be_read_in_two_ways_are_refused():
     with pytest.raises(ValueError, match="“01/02/2024” in “day” could have the day or the month first"):
         read_dates(pd.Series(["01/01/2024", "01/02/2024"], name="day"))
+
+
+def test_negative_numbers_as_accountants_write_them():
+    assert read("a;b;c\n(1,5);2,5-;(1)\n3,25;4,5;(2)\n").to_numpy().tolist() == [
+        [-1.5, -2.5, "(1)"],
+        [3.25, 4.5, "(2)"],
+    ]
+
+
+def test_a_row_of_dashes_under_the_header_is_no_observation():
+    assert read("town,a,b\n,-,-\nAyr,1,2\nEly,3,5\n").shape == (2, 3)
+
+
+def test_round_numbers_that_happen_to_add_up_are_no_total():
+    salaries = [30_000, 70_000, 40_000, 60_000, 50_000]
+    assert (
+        read(
+            "name,pay\n" + "".join(f"{n},{pay}\n" for n, pay in zip("ABCDE", salaries, strict=True))
+        ).pay.tolist()
+        == salaries
+    )

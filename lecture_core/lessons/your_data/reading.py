@@ -37,6 +37,10 @@ def preview(table: pd.DataFrame) -> Table:
     return Table(list(map(text, table)), [list(map(text, row)) for row in table.head().to_numpy(object)])
 
 
+def how_read(upload: Upload) -> str:
+    return " ".join([size_of(upload), *(n for n in upload.table.attrs["notes"] if not isinstance(n, Doubt))])
+
+
 def doubts(uploads: Iterable[Upload]) -> list[str]:
     """The reader's notes that could change what the answers mean."""
     return [
