@@ -45,6 +45,10 @@ def coded_file(rows: int, columns: int, first: bytes, seed: int) -> bytes:
     return ",".join([*(f"x{j}" for j in range(1, columns)), "y\n"]).encode() + cells.tobytes()
 
 
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000, help="in each of the two files")
@@ -56,6 +60,7 @@ def main() -> None:
     shape, first = (options.rows, options.columns), {"digits": b"0", "letters": b"a"}.get(options.cells)
     files = [coded_file(*shape, first, k) if first else made_up_file(*shape, k / 2, k) for k in (0, 1)]
     seconds: Counter[str] = Counter()
+    peaks: dict[str, float] = {}
     reports: list[tuple[float, str]] = []
 
     @contextmanager
@@ -65,6 +70,7 @@ def main() -> None:
         with watched_by(lambda done, step: reports.append((time.process_time(), step))):
             yield
         return_memory()
+        peaks[label] = peak_megabytes()
         seconds[label] += time.process_time() - started
 
     with threadpool_limits(1):
@@ -84,12 +90,11 @@ def main() -> None:
                 weighted_table(pair, report)
 
     print(f"Two files: {options.rows:,} rows, {options.columns} columns, {len(files[0]) / 2**20:.0f} MB each")
-    for label, spent in [*seconds.items(), ("In all", seconds.total())]:
-        print(f"{label:<26}{spent:6.1f} s of CPU")
+    for label, spent in seconds.items():
+        print(f"{label:<26}{spent:6.1f} s of CPU, peak so far {peaks[label]:.0f} MB")
+    print(f"{'In all':<26}{seconds.total():6.1f} s of CPU")
     wait, label = max((after - before, label) for (before, label), (after, _) in pairwise(reports))
     print(f"Longest stretch without a report: {wait:.1f} s ({label})")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
-    print(f"Peak memory: {peak:.0f} MB")
     print(f"Verdict: {report.headline}. {report.reason}")
 
 

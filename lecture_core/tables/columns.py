@@ -19,6 +19,8 @@ Kind: TypeAlias = Literal[
     "numeric", "categorical", "identifier", "date", "text", "constant", "empty", "unmatched", "mixed", "split"
 ]
 
+#: In ``attrs``: the table's categories only save memory, and say nothing about what a column holds.
+PACKED = "packed"
 #: Up to this many different values are taken for categories, however few the rows.
 _FEW = 12
 _IDENTIFIER_NAME = rf"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|{ROW_NAMES}(_\d+)?)|.*[a-z](Id|ID)"
@@ -97,7 +99,10 @@ def _sort_text(name: str, present: dict[str, pd.Series]) -> Column:
     variety = min(len(pc.unique(part)) / len(part) for part in parts.values())
     if re.fullmatch(_IDENTIFIER_NAME, name) and (distinct > _FEW or variety == 1):
         return _IDENTIFIER
-    declared = all(isinstance(column.dtype, pd.CategoricalDtype) for column in present.values())
+    declared = all(
+        isinstance(column.dtype, pd.CategoricalDtype) and PACKED not in column.attrs
+        for column in present.values()
+    )
     if not declared and (mixed := _words_among_numbers(present, parts, distinct)):
         return mixed
     if (distinct > _FEW and variety > 0.9) or (distinct > 4 * _FEW and variety > 0.5):

@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from lecture_core.checks import as_weights, in_row_order
+from lecture_core.progress import track
 from lecture_core.tables.grid import Cells, labels, matches
 from lecture_core.tables.pairing import check_table
 from lecture_core.tables.spelling import unused_name
 
-_BATCH = 2_000
+_CELLS_AT_ONCE = 1_000_000
 _PADDING = r'[\s\pZ\pC"]*'
 _FORMULA = "[-=+@＝＋－＠]"
 #: A sign before a number alone starts no formula. Nor does a dash that stands for a missing value.
@@ -46,18 +47,17 @@ def weighted_csv(
     weight = np.full(len(source), np.nan)
     weight[~skipped] = as_weights(weights, length=int((~skipped).sum()))
     names = [*source.columns, unused_name("weight", source.columns)]
-    columns = [_cells(source[name], decimal_comma) for name in source.columns]
-    columns.append(_cells(pd.Series(weight), decimal_comma))
+    step = _CELLS_AT_ONCE // len(names) + 1
 
     # Without the byte-order mark, Excel does not take the file for UTF-8.
     output = io.BytesIO()
     with io.TextIOWrapper(output, "utf-8-sig", newline="") as text:
         writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
         writer.writerow(_disarm(pa.array(names), decimal_comma).to_pylist())
-        for start in range(0, len(source), _BATCH):
-            writer.writerows(
-                zip(*(cells[start : start + _BATCH].to_pylist() for cells in columns), strict=True)
-            )
+        for start in track(range(0, len(source), step), "Writing the file"):
+            rows = slice(start, start + step)
+            columns = [*(column for _, column in source.iloc[rows].items()), pd.Series(weight[rows])]
+            writer.writerows(zip(*(_cells(c, decimal_comma).to_pylist() for c in columns), strict=True))
         text.flush()
         return output.getvalue()
 

@@ -1,6 +1,7 @@
 """Read an uploaded file, in memory."""
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from lecture_core.tables.decisions import Decisions
@@ -55,6 +56,7 @@ def read_table(
     decisions = Decisions(sheet, header, separator, decimal, encoding)
     try:
         grid = _grid(data, decisions, lambda done: progress(done / 2))
+        pa.default_memory_pool().release_unused()  # the rows' blocks were as large as the grid
         rows, table = find_table(grid, decisions, keep_row_numbers=as_text)
         if as_text:
             values = {column: pc.utf8_ltrim(cells, STORED).to_pandas() for column, cells in table.items()}

@@ -17,7 +17,9 @@ def table_name(pair: Pair) -> str:
 
 
 def weighted_table(pair: Pair, report: Report) -> bytes:
-    cells = pair.uploads[0].file.read(as_text=True).loc[pair.source.index] if pair.uploads else pair.source
+    cells = pair.uploads[0].file.read(as_text=True) if pair.uploads else pair.source
+    if len(cells) > len(pair.source):
+        cells = cells.loc[pair.source.index]
     return weighted_csv(cells, report.weights, decimal_comma=_decimal_comma(pair))
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from lecture_core.progress import report, track
 from lecture_core.tables import read_dates, read_table
-from lecture_core.tables.columns import sort_column
+from lecture_core.tables.columns import PACKED, sort_column
 
 #: A numeric column with more values splits at a threshold. Other columns may have up to the second number.
 _FEW_VALUES, _MOST_VALUES = 12, 200
@@ -44,9 +44,13 @@ class Upload:
     @classmethod
     def of(cls, file: File) -> "Upload":
         table = file.read()
-        # A digit takes two bytes in the file, and would take eight here.
-        for name in table.select_dtypes("int64"):
-            table[name] = pd.to_numeric(table[name], downcast="integer")
+        # A digit or a letter takes two bytes in the file, and would take eight or nine here.
+        for name in track(list(table), "Reading the file"):
+            if table[name].dtype.kind == "i":
+                table[name] = pd.to_numeric(table[name], downcast="integer")
+            elif table[name].dtype.kind == "O" and table[name].nunique() < len(table) / 10:
+                table[name] = table[name].astype("category")
+        table.attrs[PACKED] = True
         return cls(file, table)
 
     @cached_property
