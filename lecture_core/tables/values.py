@@ -111,7 +111,7 @@ def _either(cell: str) -> str:
 
 def _without(cells: Cells, absent: Mask) -> Cells:
     # Not if_else: older versions of Arrow return wrong strings from it for a sliced array.
-    return cells.take(pa.array(np.arange(len(cells)), mask=absent))
+    return cells.take(pa.array(np.arange(len(cells)), mask=absent)) if absent.any() else cells
 
 
 def _text(cells: Cells, absent: Mask) -> Cells:
