@@ -405,3 +405,12 @@ def test_any_small_tables_give_a_report_or_name_a_cause(drawn):
     else:
         assert len(report.weights) == len(source)
         assert "nan" not in str(report)
+
+
+def test_what_the_tests_cannot_settle_is_still_said():
+    source, target = unshifted(code=([10, 20, 40], [10, 20, 40]))
+    rare = target.assign(code=target.code.mask(target.index < 5, 30))
+    assert "Only the target has “30” in “code”" in str(of(source, rare))
+    assert "“z” is missing in the whole target" in str(of(source, target.assign(z=np.nan)))
+    assert "The target lacks “who”" in str(of(source.assign(who=source.index // 3), target, groups="who"))
+    assert "different spaces" in of(*unshifted(sex=(["Male", "Female"], ["Male ", "Female "]))).reason

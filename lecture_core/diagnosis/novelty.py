@@ -53,7 +53,12 @@ def _novelty(feature: Feature, data: Data, rows: list[Rows]) -> Novelty | None:
     share = float(max(shares[alone].sum(), together))
     named = np.flatnonzero(alone if share and not is_many else shares)
     values = tuple(names[code] for code in named[np.argsort(-shares[named], kind="stable")] if code)
-    if feature.levels is None and not share:
+    # A count strays past its old range now and then. One of a few codes, seen three times, is worth a word.
+    if (
+        feature.levels is None
+        and not share
+        and (len(names) > _MOST_CODES or not values or counts[is_new].max() < 3)
+    ):
         return None
     old = [name for name, new in zip(names[1:], is_new[1:], strict=True) if not new]
     respelt = _respelt(values, old) if feature.levels else None

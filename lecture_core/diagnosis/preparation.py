@@ -42,6 +42,9 @@ class Prepared:
     #: By side, how many rows are copies of an earlier one.
     copies: tuple[int, ...]
     identical: bool
+    target_has_groups: bool
+    #: The columns that have values in one table only, and the table in which they are empty.
+    emptied: dict[str, str]
 
     @property
     def has_too_few(self) -> bool:
@@ -94,7 +97,19 @@ def prepare(
     kept = normalise(masses[0][counted[0]]), normalise(masses[1][counted[1]])
     data = Data(chosen, kept, dependence.units(sizes, *partitions))
     copies = tuple(0 if codes is None else len(codes) - len(np.unique(codes)) for codes in equal_rows)
-    return Prepared(data, counted[0], columns, read, groups, likely, copies, dependence.are_identical(chosen))
+    identical, emptied = dependence.are_identical(chosen), _emptied(columns, by_role)
+    return Prepared(
+        data, counted[0], columns, read, groups, likely, copies, identical, groups in tables[1], emptied
+    )
+
+
+def _emptied(columns: dict[str, Column], tables: dict[str, pd.DataFrame]) -> dict[str, str]:
+    empty = {
+        name: [role for role, table in tables.items() if name in table and table[name].isna().all()]
+        for name, column in columns.items()
+        if column.kind == "empty"
+    }
+    return {name: roles[0] for name, roles in empty.items() if len(roles) == 1}
 
 
 def _with_text_names(table: Any) -> Any:

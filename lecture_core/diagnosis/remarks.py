@@ -54,6 +54,11 @@ def _of_rows(findings: Findings) -> Iterator[str]:
             f"{counted(prepared.copies[0], 'source row')} and {counted(prepared.copies[1], 'target row')} "
             "are duplicates: exact copies of another's features. The tests count each set of copies once."
         )
+    if prepared.groups and not prepared.target_has_groups:
+        yield (
+            f"The target lacks {quote(prepared.groups)}, so its rows count as independent. If they are not, "
+            "the tests can find a shift that is not there."
+        )
     if name := prepared.likely_group:
         yield (
             f"The values of {quote(name)} recur, as an identifier's do when one person has several rows. "
@@ -67,6 +72,11 @@ def _of_rows(findings: Findings) -> Iterator[str]:
 
 def _of_missing_cells(findings: Findings) -> Iterator[str]:
     data, shift = findings.prepared.data, findings.shift
+    for name, side in findings.prepared.emptied.items():
+        yield (
+            f"{quote(name)} is missing in the whole {side}, so it was left out. Unless it is an outcome, "
+            "that is a shift in itself, and a model that uses it will not carry over."
+        )
     for feature in data.features:
         novelty = shift.novelties.get(feature.name)
         if shift.p_values[feature.name][1] <= LEVEL or (novelty and novelty.lacks):
@@ -102,7 +112,11 @@ def notes(findings: Findings) -> Iterator[str]:
         yield f"Values that differ only by rounding count as equal, in {listed(rounded)}."
     if gappy := [feature.name for feature in features if feature.has_gaps]:
         yield f"Missing values, in {listed(gappy)}: every row is kept, and a gap counts as a feature."
-    if rare := [name for name, novelty in findings.shift.novelties.items() if not novelty.share]:
+    by_chance = {name: novelty for name, novelty in findings.shift.novelties.items() if not novelty.share}
+    for name in [name for name, novelty in by_chance.items() if novelty.are_numbers][:_MOST_NAMED]:
+        values = listed(by_chance[name].values)
+        yield f"Only the target has {values} in {quote(name)}, in too few rows to rule out chance."
+    if rare := [name for name, novelty in by_chance.items() if not novelty.are_numbers]:
         yield f"Chance explains the target's new categories in {listed(rare)}. Rare ones are pooled."
     if isinstance(prepared.outcome, Outcome):
         yield from prepared.outcome.notes

@@ -94,5 +94,7 @@ def _remedy(findings: Findings) -> str:
 
 
 def respelling(new: str, old: str) -> str:
+    if quote(new) == quote(old):
+        return f"The tables write {quote(new)} with different spaces in or around it."
     cause = "spelling" if (new + old).isascii() else "spelling, or to a file read in the wrong encoding"
     return f"The target has {quote(new)} where the source has {quote(old)}, which may be due to {cause}."

@@ -48,6 +48,10 @@ def read_delimited(data: bytes, decisions: Decisions, report: Report) -> Grid:
         )
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*$', head[0] if head else "", re.IGNORECASE):
         head[0] = "\n"
+    # Databases and Markdown rule off the header.
+    head[1:4] = [
+        "\n" if re.fullmatch(r"[-:| ]*[|+][-+:| ]*---[-+:| ]*\s*", line) else line for line in head[1:4]
+    ]
     # NumPy writes its header as the last of the comments at the top.
     if comments := len(list(takewhile(re.compile("# (?!of )").match, head))):
         head[:comments] = [*["\n"] * (comments - 1), head[comments - 1][2:]]

@@ -59,13 +59,14 @@ def _start_of_footer(grid: Grid, first: int, numeric: list[int]) -> int:
         filled = [(j, cell) for j, cell in enumerate(grid.rows(row, 1)[0]) if cell]
         column, text = filled[0]
         is_ragged, is_marked = grid.lengths[row] != grid.lengths[first], bool(_FOOTER.match(text))
+        is_sentence = text.count(" ") >= (1 if is_ragged else 2) and (is_ragged or width > 2)
         if not is_word(text):
             break
         if is_marked and (len(filled) < width or is_ragged or column in numeric):
             start = row
         elif len(filled) > 1 or width == 1:
             break
-        elif column in numeric or grid.blanks[row] > grid.blanks[row - 1] or (is_ragged and " " in text):
+        elif column in numeric or grid.blanks[row] > grid.blanks[row - 1] or is_sentence:
             start = row
     return start
 

@@ -523,3 +523,15 @@ def test_round_numbers_that_happen_to_add_up_are_no_total():
         ).pay.tolist()
         == salaries
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " n | a | b \n---+---+---\n x | 1 | 2\n y | 3 | 5\n(2 rows)\n",
+        "| n | a | b |\n|---|---|---|\n| x | 1 | 2 |\n| y | 3 | 5 |\n",
+        "n,a,b\nx,1,2\ny,3,5\nPrepared by finance,,\n",
+    ],
+)
+def test_rules_and_padded_footers_are_not_rows(text):
+    assert read(text).to_numpy().tolist() == [["x", 1, 2], ["y", 3, 5]]
