@@ -53,10 +53,16 @@ def test_the_neighbours_are_fetched_ahead_and_then_need_no_request(page, address
         if "lab-frames" in request.url and "purpose" not in request.headers:
             wanted.append(dict(parse_qsl(urlsplit(request.url).query)))
 
-    with page.expect_request_finished(
-        lambda request: "power=0.06&scenario=shimodaira&seed=71" in request.url
-    ):
-        move_to(page, f"{address}/?seed=71")
+    # The page stops fetching ahead when frames are slow, as they are on a busy machine. So time stands still.
+    lead_slider(move_to(page, f"{address}/?seed=70")).hover()
+    page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+    try:
+        with page.expect_request_finished(lambda r: "power=0.06&scenario=shimodaira&seed=71" in r.url):
+            page.evaluate(
+                "history.pushState(null, '', '?seed=71'); dispatchEvent(new PopStateEvent('popstate'))"
+            )
+    finally:
+        page.evaluate("delete performance.now")
     page.on("request", note)
     for _ in range(2):
         with repainting(page):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from starlette.routing import Router
@@ -54,4 +55,10 @@ def ask(url, method="GET", **headers):
     async def call():
         return await Call(url, method, **headers)
 
-    return asyncio.run(call())
+    return run_apart(call())
+
+
+def run_apart(coroutine):
+    """In a thread, since Playwright keeps a loop running in this one once a browser test has run."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()

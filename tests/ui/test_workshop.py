@@ -12,7 +12,7 @@ from lecture_core.progress import track
 from lecture_core.teaching.lesson import View
 from lecture_core.ui import frames, workshop
 from lecture_core.ui.workshop import Lane
-from tests.support.routes import Call
+from tests.support.routes import Call, run_apart
 
 VIEW = outline.lesson("start").views[0]
 DISPLAY = VIEW.display(VIEW.settings())
@@ -58,7 +58,7 @@ def watched(url):
 
 def in_a_loop(test):
     def run(experiments, monkeypatch):
-        asyncio.run(test(experiments, monkeypatch))
+        run_apart(test(experiments, monkeypatch))
 
     return run
 
