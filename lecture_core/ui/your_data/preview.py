@@ -28,7 +28,7 @@ def show_previews(desk: Desk) -> None:
         if slot.latest is None:
             continue
         if slot.upload and slot.upload.file is slot.latest:
-            show_notes([reading.how_read(slot.upload)])
+            show_notes([f"The {role}, {reading.how_read(slot.upload)}"])
             _ask_how_to_read(desk, role, slot.upload.table.attrs["read_as"])
             st.html(table_html(reading.preview(slot.upload.table)))
         else:

@@ -37,10 +37,10 @@ QUESTIONS = {
 
 def show_what_was_read(desk: Desk, pair: Pair, report: Report | None) -> None:
     sizes = f"{len(pair.source):,} source rows and {len(pair.target):,} target rows"
+    if is_identical := bool(report and report.kind == "identical"):
+        show_notes(["The two tables are identical. Choose another file or sheet for one of them."], warn=True)
     # It opens where the visitor has something to settle. Its title is fixed, or it would shut again.
-    is_unsettled = any(desk.slots[role].problem for role in ROLES[desk.way]) or bool(
-        report and report.kind == "identical"
-    )
+    is_unsettled = is_identical or any(desk.slots[role].problem for role in ROLES[desk.way])
     if is_unsettled != st.session_state.get("was-unsettled", False):
         st.session_state["was-unsettled"] = is_unsettled
         st.session_state["previews"] = is_unsettled or st.session_state.get("previews", False)
