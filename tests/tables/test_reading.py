@@ -255,7 +255,7 @@ def test_notes_say_what_was_read(form, note):
         ("a,b\nten,1\n2,2\n3,3\n4,4\n", {"a": ["ten", "2", "3", "4"], "b": [1, 2, 3, 4]}),
         ("n;город\n1;Москва\n2;Казань\n".encode("cp1251"), {"n": [1, 2], "город": ["Москва", "Казань"]}),
     ],
-    ids=lambda value: "" if isinstance(value, dict) else ascii(value[:12]),
+    ids=lambda value: ascii(value[:12]) if isinstance(value, str) else "",
 )
 def test_tables_that_need_judgement(content, expected):
     pd.testing.assert_frame_equal(read(content), pd.DataFrame(expected), check_exact=True)
@@ -421,7 +421,7 @@ def test_an_option_that_cannot_hold_is_named(options, message):
         (text(missing="#REF!"), "Formula errors (“#REF!”)"),
         (workbook([HEADER, *ROWS], edit=lambda sheet: sheet.cell(3, 2, "=40+1")), "1 formula, from “B3” on"),
     ],
-    ids=lambda value: ascii(value[:20]),
+    ids=lambda value: ascii(value[:20]) if isinstance(value, str) else "bytes",
 )
 def test_what_could_change_the_meaning_is_a_doubt(content, doubt):
     assert doubt in doubts(read(content))
