@@ -31,6 +31,10 @@ class _Numbers:
     points: Mask
     commas: Mask
 
+    @property
+    def first_in_doubt(self) -> int:
+        return int((self.points | self.commas).argmax())
+
 
 def read_values(
     table: dict[str, Cells], decisions: Decisions, place: Callable[[int], str], report: Report
@@ -56,7 +60,7 @@ def read_values(
                 # Those who write semicolons mostly write 13.295 for thousands, whatever another column says.
                 is_unusual = separator == ";" and mark == "."
                 if is_unusual or (mark not in evidence and (separator != "," or column.commas.any())):
-                    guessed[name] = column.cells[int((column.points | column.commas).argmax())].as_py()
+                    guessed[name] = column.cells[column.first_in_doubt].as_py()
             values[name] = _parse(column, mark or ".")
             absent = as_mask(column.cells.is_null())
         else:
@@ -68,7 +72,8 @@ def read_values(
         both = " in some columns, and ".join(_MARKS[mark] for mark in sorted(marks))
         notes.append(f"Decimal mark: {both}{' in others' if len(marks) > 1 else ''}.")
     if guessed:
-        doubt = _either(next(iter(guessed.values())))
+        cell = next(iter(guessed.values()))
+        doubt = f"{quote(cell)} could be {_readings(cell)}"
         decisions.doubt(
             f"The decimal mark is assumed in {listed(guessed)}: {doubt}. Check, or choose the mark."
         )
@@ -105,8 +110,8 @@ def numbers_in(cells: Cells, usual_mark: str = ".") -> Array:
     return np.where(as_mask(pc.ends_with(cells, "%")), values / 100, values)
 
 
-def _either(cell: str) -> str:
-    return f"{quote(cell)} could be {cell.replace(',', '.')} or {cell.replace(',', '').replace('.', '')}"
+def _readings(cell: str) -> str:
+    return f"{cell.replace(',', '.')} or {cell.replace(',', '').replace('.', '')}"
 
 
 def _without(cells: Cells, absent: Mask) -> Cells:
@@ -171,12 +176,11 @@ def _settle_mark(
         return ","
     elif not evidence and separator != ";" and not commas:
         return "."
-    row = int((column.points | column.commas).argmax())
+    row = column.first_in_doubt
     cell = column.cells[row].as_py()
     raise ValueError(
-        f"{quote(cell)} in column {quote(name)} ({place(row)}) could be {cell.replace(',', '.')} or "
-        f"{cell.replace(',', '').replace('.', '')}, and the rest of the file does not settle it. "
-        "Save the numbers without thousands marks, or choose the decimal mark."
+        f"{quote(cell)} in column {quote(name)} ({place(row)}) could be {_readings(cell)}, and the rest of "
+        "the file does not settle it. Save the numbers without thousands marks, or choose the decimal mark."
     )
 
 
