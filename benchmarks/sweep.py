@@ -25,7 +25,7 @@ def sweep(view: AnyView, count: int, seed: int, scripts: bool) -> tuple[int, str
             times.append((time.process_time() - started, values))
             check_display(display)
             if scripts:
-                check_script(view.script(settings), display)
+                check_script(view.script(settings, display), display)
         except Exception as error:
             failures += 1
             print(f"  FAILED {view.id} {values}: {error!r:.300}")

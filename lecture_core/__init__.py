@@ -9,6 +9,7 @@ The public interface is the modules named in ``__all__`` and, within each, its o
 __all__ = [
     "adaptation",
     "cautions",
+    "comparison",
     "datasets",
     "diagnosis",
     "fisher",

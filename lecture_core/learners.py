@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lecture_core.checks import (
     Array,
+    as_numbers,
     as_points,
     as_vector,
     as_weights,
@@ -28,9 +29,10 @@ from lecture_core.checks import (
     in_row_order,
 )
 from lecture_core.kernels import Gaussian, Kernel
+from lecture_core.solvers.stacked import least_squares
 from lecture_core.weights import normalise
 
-__all__ = ["SVM", "KernelRidge", "Logistic", "PolynomialRidge", "polynomial_features"]
+__all__ = ["SVM", "KernelRidge", "Logistic", "PolynomialRidge", "fit_polynomials", "polynomial_features"]
 
 
 def polynomial_features(x: ArrayLike, degree: int) -> Array:
@@ -41,6 +43,29 @@ def polynomial_features(x: ArrayLike, degree: int) -> Array:
         for columns in combinations_with_replacement(range(points.shape[1]), order):
             monomials[columns] = monomials[columns[:-1]] * points[:, columns[-1]]
     return np.column_stack(list(monomials.values()))
+
+
+def fit_polynomials(x: ArrayLike, y: ArrayLike, degree: int, weights: ArrayLike = 1.0) -> Array:
+    """The coefficients of ``PolynomialRidge(degree)`` for many samples, or many weightings, at once.
+
+    x has shape (..., n, d), and y and the weights (..., n). The leading axes broadcast.
+
+    >>> fit_polynomials([[0], [1], [2]], [[1, 3, 5], [2, 1, 0]], degree=1).round(9)
+    array([[ 1.,  2.],
+           [ 2., -1.]])
+    """
+    points, outcomes, masses = as_numbers(x, "x"), as_numbers(y, "y"), as_numbers(weights, "weights")
+    if points.ndim < 2 or outcomes.shape[-1:] != points.shape[-2:-1]:
+        raise ValueError(
+            f"x must have shape (..., n, d) and y (..., n), not {points.shape} and {outcomes.shape}."
+        )
+    if (masses < 0).any():
+        raise ValueError("weights must not be negative.")
+    features = polynomial_features(points.reshape(-1, points.shape[-1]), degree).reshape(
+        *points.shape[:-1], -1
+    )
+    root = np.sqrt(masses) * np.ones(np.broadcast_shapes(points.shape[:-1], outcomes.shape))
+    return least_squares(root[..., None] * features, root * outcomes)
 
 
 class _Learner(BaseEstimator):

@@ -79,10 +79,18 @@ class Chart:
     def __init__(self, title: str, x: Axis, y: Axis, *, alt: str) -> None:
         self.title, self.x, self.y, self.alt = title, x, y, alt
         self.traces: list[Json] = []
+        self._conventions: set[str] = set()
         self.layout: Json = {"xaxis": x.layout(), "yaxis": y.layout(), "shapes": [], "annotations": []}
+
+    @property
+    def key(self) -> str:
+        """What the chart's bars and bands mean. It is shown beside the title."""
+        return "; ".join(sorted(self._conventions))
 
     def add(self, trace: Json, name: str | None = None) -> Self:
         """Add any Plotly trace."""
+        if trace.keys() & {"error_x", "error_y"}:
+            self._conventions.add("bars: 95% interval")
         twins = sum(other["name"] == (name or "") for other in self.traces)
         # Plotly remembers a hidden trace by its uid, which ends up in a CSS class name.
         uid = "".join(filter(str.isalnum, ascii(name))) + f"-{twins}"
@@ -102,7 +110,7 @@ class Chart:
         markers: bool = False,
         error: ArrayLike | None = None,
     ) -> Self:
-        """A curve, with optional markers and error bars of half-length ``error``."""
+        """A curve, with optional markers. ``error``, here and below, is half of a 95% interval."""
         trace = _scatter(x, y, "lines+markers" if markers else "lines")
         trace["line"] = {"color": role.colour(), "width": width, "dash": dash or role.dash}
         if markers:
@@ -134,11 +142,25 @@ class Chart:
         *,
         opacity: float = 0.16,
     ) -> Self:
-        """The region between two curves: a spread, or with ``low=0`` a density."""
+        """The region between two curves, or with ``low=0`` a density. For luck, use the next two."""
         xs, lows, highs = np.broadcast_arrays(np.ravel(x), np.ravel(low), np.ravel(high))
         trace = _scatter(np.r_[xs, xs[::-1]], np.r_[highs, lows[::-1]], "lines")
         fill = {"fill": "toself", "fillcolor": role.colour(opacity), "line": {"width": 0}}
         return self.add(trace | fill | {"hoverinfo": "skip"}, name)
+
+    def spread(self, x: ArrayLike, ends: ArrayLike, role: Role, name: str | None = None, **look: Any) -> Self:
+        """The band that holds the middle 90% of the draws, whose two ``ends`` come from ``middle``."""
+        self._conventions.add("band: middle 90% of draws")
+        low, high = np.asarray(ends)
+        return self.band(x, low, high, role, name, **look)
+
+    def interval(
+        self, x: ArrayLike, ends: ArrayLike, role: Role, name: str | None = None, **look: Any
+    ) -> Self:
+        """The band between the two ``ends`` of a 95% confidence interval at each x."""
+        self._conventions.add("band: 95% interval")
+        low, high = np.asarray(ends)
+        return self.band(x, low, high, role, name, **look)
 
     def points(
         self,
@@ -199,6 +221,7 @@ class Chart:
 
     def box(self, label: str, values: ArrayLike, role: Role) -> Self:
         """The median, the quartiles, and whiskers at 5% and 95%."""
+        self._conventions.add("whiskers: middle 90% of draws")
         quantiles = numbers(np.quantile(np.asarray(values, dtype=float), [0.05, 0.25, 0.5, 0.75, 0.95]))
         parts = zip(("lowerfence", "q1", "median", "q3", "upperfence"), quantiles, strict=True)
         self.layout["xaxis"] |= {"type": "category", "automargin": True, "showgrid": False}

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
 
 from lecture_core.charts import Chart, Role
 
@@ -25,18 +28,44 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
-@dataclass(frozen=True)
+class Trail:
+    """A result that remembers the way to each of its parts, so that the script can print that part.
+
+    ``Trail(result).risks["KMM"]`` holds the value, and the code ``result.risks['KMM']``.
+    Any part of None is None.
+    """
+
+    def __init__(self, value: Any, code: str = "result") -> None:
+        self._value, self._code = value, code
+
+    def __getattr__(self, name: str) -> "Trail":
+        return Trail(None if self._value is None else getattr(self._value, name), f"{self._code}.{name}")
+
+    def __getitem__(self, key: Any) -> "Trail":
+        spelled = repr(key.item() if isinstance(key, np.generic) else key)
+        return Trail(None if self._value is None else self._value[key], f"{self._code}[{spelled}]")
+
+
 class Readout:
-    """A number, which the view's script must print too, or words where there is no number.
+    """A number, or words. In a view, ``value`` is a ``Trail``, and ``otherwise`` stands in for None.
 
     ``label`` and ``help`` are plain text. ``role`` ties the readout to a colour in the charts.
     """
 
-    label: str
-    value: float | str
-    help: str
-    role: Role | None = None
-    percent: bool = False
+    def __init__(
+        self,
+        label: str,
+        value: Trail | float | str,
+        help: str,
+        role: Role | None = None,
+        percent: bool = False,
+        otherwise: str = "none",
+    ) -> None:
+        self.label, self.help, self.role, self.percent = label, help, role, percent
+        found, code = (value._value, value._code) if isinstance(value, Trail) else (value, "")
+        found = found.item() if isinstance(found, np.generic | np.ndarray) else found
+        self.value: float | str = otherwise if found is None else found
+        self.absent, self.code = found is None, "" if found is None else code
 
     @property
     def text(self) -> str:

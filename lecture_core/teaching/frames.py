@@ -15,16 +15,20 @@ from lecture_core.teaching.markup import inline, summary_html, table_html
 Frame = dict[str, Any]
 
 _log = logging.getLogger(__name__)
+_UNWRITTEN = "# No script could be written for these settings.\n"
 _FAILED = "This picture could not be computed. Your settings are kept: change one, or press *Reset*."
 
 
 def frame(lesson: Lesson, picture: Picture) -> Frame:
     """Never raises: a part that fails is replaced by a message."""
     view, settings = picture.view, picture.settings
-    shown = guarded(picture, lambda: display_part(view.display(settings)))
-    written = guarded(picture, lambda: {"script": view.script(settings)}) if "failed" not in shown else {}
-    script = written.get("script", "# No script could be written for these settings.\n")
-    return settings_part(lesson, picture) | shown | {"script": script}
+
+    def computed() -> Frame:
+        display = view.display(settings)
+        written = guarded(picture, lambda: {"script": view.script(settings, display)})
+        return display_part(display) | {"script": written.get("script", _UNWRITTEN)}
+
+    return settings_part(lesson, picture) | {"script": _UNWRITTEN} | guarded(picture, computed)
 
 
 def guarded(picture: Picture, work: Callable[[], Frame]) -> Frame:
@@ -65,7 +69,10 @@ def display_part(display: Display) -> Frame:
 
 def charts_part(charts: Sequence[Chart]) -> list[dict[str, str]]:
     """A figure goes as text, so that the browser can tell at a glance whether it has changed."""
-    return [{"title": c.title, "alt": c.alt, "figure": to_json(c.figure()).decode()} for c in charts]
+    return [
+        {"title": chart.title, "key": chart.key, "alt": chart.alt, "figure": to_json(chart.figure()).decode()}
+        for chart in charts
+    ]
 
 
 def to_json(value: object) -> bytes:

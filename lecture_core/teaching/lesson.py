@@ -1,5 +1,7 @@
 """A lesson: views written in Python, prose in Markdown, presets and questions in ``lesson.toml``."""
 
+import pkgutil
+import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +10,8 @@ from importlib.resources import files
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from lecture_core.teaching.display import Display
+from lecture_core.teaching.excerpts import source_of
+from lecture_core.teaching.scripts import arguments, write_script
 from lecture_core.teaching.settings import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -23,20 +27,53 @@ class View(Generic[S, R]):
     settings: type[S]
     #: The controls on show, the lead slider first. The others fold away.
     shown: tuple[str, ...]
+    #: A plain function over the public library, with settings for parameters. The script is its source.
+    experiment: Callable[..., R]
+    present: Callable[[S, R], Display]
+    #: A slow view is a study: it takes turns with others, and a changed control abandons the run.
+    slow: bool = False
+    #: The settings that only pick what to show of a cached study. A long run outlasts a change to them.
+    picks: tuple[str, ...] = ()
+
+    def run(self, settings: S) -> R:
+        return self.experiment(**arguments(self.experiment, settings))
+
+    def display(self, settings: S) -> Display:
+        return self.present(settings, self.run(settings))
+
+    def script(self, settings: S, display: Display) -> str:
+        return write_script(self.experiment, settings, display.readouts)
+
+
+@dataclass(frozen=True, eq=False)
+class _OldView(Generic[S, R]):  # TRANSITION
+    """One experiment. Its ``id`` names it in links, and ``<id>.md`` explains it."""
+
+    id: str
+    title: str
+    settings: type[S]
+    #: The controls on show, the lead slider first. The others fold away.
+    shown: tuple[str, ...]
     run: Callable[[S], R]
     present: Callable[[S, R], Display]
     #: A program that prints every number among the readouts, using the public library alone.
-    script: Callable[[S], str]
+    write: Callable[[S], str]
     #: A slow view is a study: it takes turns with others, and a changed control abandons the run.
     slow: bool = False
     #: The settings that ``run`` ignores. They pick what to show of a finished study, which is kept.
     picks: tuple[str, ...] = ()
+
+    def script(self, settings: S, display: Display) -> str:
+        return self.write(settings)
 
     def display(self, settings: S) -> Display:
         if not self.picks:
             return self.present(settings, self.run(settings))
         defaults = {name: settings.controls()[name].default for name in self.picks}
         return self.present(settings, _finished(self.run, replace(settings, **defaults)))
+
+
+OldView: Any = _OldView  # TRANSITION
 
 
 @lru_cache(maxsize=32)
@@ -113,10 +150,19 @@ def load_lesson(package: str, views: Sequence[AnyView]) -> Lesson:
         for id, entry in data["questions"].items()
     )
     works = bibliography()
-    explanations = {id: lesson_file(name, f"{id}.md") for id in by_id}
+    explanations = {id: _with_sources(lesson_file(name, f"{id}.md")) for id in by_id}
     return Lesson(
         name, tuple(views), explanations, presets, questions, tuple(works[k] for k in data["references"])
     )
+
+
+def _with_sources(markdown: str) -> str:
+    """A line such as ``{source ratio.kmm_weights}`` becomes that function of the library."""
+
+    def code(match: re.Match[str]) -> str:
+        return f"```python\n{source_of(pkgutil.resolve_name(f'lecture_core.{match[1]}'))}\n```"
+
+    return re.sub(r"^\{source ([\w.]+)\}$", code, markdown, flags=re.MULTILINE)
 
 
 def _preset(

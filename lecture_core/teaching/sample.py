@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from lecture_core.comparison import Comparison, baselines
 from lecture_core.learners import Logistic, PolynomialRidge
 from lecture_core.scenarios import SCENARIOS, Sample, Scenario
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.settings import Settings, choice, random_seed, slider, stops
+from lecture_core.teaching.settings import Built, Settings, choice, random_seed, slider, stops
 
 SCENARIO_LABELS: Mapping[str, str] = {
     "shimodaira": "Shimodaira's cubic",
@@ -66,9 +67,18 @@ def _argument(name: str, label: str, low: float, high: float, step: float, defau
     return slider(label, low, high, step=step, default=default, help=help, **placement)
 
 
+# Equal settings give the very same object, which can then be the key of an experiment's own cache.
 @lru_cache(maxsize=32)
 def _scenario(name: str, **arguments: float) -> Scenario:
     return SCENARIOS[name](**arguments)
+
+
+_draw = lru_cache(maxsize=SAMPLES_KEPT)(Scenario.draw)
+
+
+@lru_cache(maxsize=SAMPLES_KEPT)
+def _baselines(scenario: Scenario, sample: Sample, degree: int) -> Comparison:
+    return baselines(scenario, sample, Logistic() if scenario.is_classification else PolynomialRidge(degree))
 
 
 @dataclass(frozen=True)
@@ -91,8 +101,11 @@ class ScenarioSettings(Settings):
     def build_scenario(self) -> Scenario:
         return _scenario(self.scenario, **self._scenario_arguments())
 
-    def scenario_code(self) -> str:
-        """The expression for this scenario in a script that has imported ``scenarios``."""
+    def built(self) -> dict[str, Built]:
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self._scenario_arguments().items())
+        return {"scenario": Built(self.build_scenario, f"scenarios.{self.scenario}({arguments})")}
+
+    def scenario_code(self) -> str:  # TRANSITION
         arguments = ", ".join(f"{name}={value!r}" for name, value in self._scenario_arguments().items())
         return f"scenarios.{self.scenario}({arguments})"
 
@@ -107,16 +120,20 @@ class SampleSettings(ScenarioSettings):
     seed: int = random_seed()
 
     def draw(self) -> Sample:
-        return self.build_scenario().draw(self.n_source, self.n_target, self.seed)
+        return _draw(self.build_scenario(), self.n_source, self.n_target, self.seed)
 
-    def sample_code(self) -> str:
+    def built(self) -> dict[str, Built]:
+        code = f"scenario.draw(n_source={self.n_source}, n_target={self.n_target}, seed={self.seed})"
+        return super().built() | {"sample": Built(self.draw, code)}
+
+    def sample_code(self) -> str:  # TRANSITION
         """The two lines of a script that define ``scenario`` and ``sample``."""
         return (
             f"scenario = {self.scenario_code()}\n"
             f"sample = scenario.draw(n_source={self.n_source}, n_target={self.n_target}, seed={self.seed})"
         )
 
-    def sample_only(self) -> "SampleSettings":
+    def sample_only(self) -> "SampleSettings":  # TRANSITION
         """These settings without a subclass's own: the key for whatever is cached for each sample."""
         return SampleSettings(**{name: getattr(self, name) for name in SampleSettings.controls()})
 
@@ -135,10 +152,19 @@ class ModelSettings(SampleSettings):
         when=lambda settings: settings.build_scenario().dimension == 1,
     )
 
-    def learner(self) -> PolynomialRidge | Logistic:
+    def baseline(self) -> Comparison:
+        return _baselines(self.build_scenario(), self.draw(), self.degree)
+
+    def built(self) -> dict[str, Built]:
+        labels = self.build_scenario().is_classification
+        learner = "Logistic()" if labels else f"PolynomialRidge(degree={self.degree})"
+        code = f"comparison.baselines(scenario, sample, learners.{learner})"
+        return super().built() | {"baseline": Built(self.baseline, code)}
+
+    def learner(self) -> PolynomialRidge | Logistic:  # TRANSITION
         return Logistic() if self.build_scenario().is_classification else PolynomialRidge(self.degree)
 
-    def learner_code(self) -> str:
+    def learner_code(self) -> str:  # TRANSITION
         """The expression for the learner in a script that has imported ``learners``."""
         if self.build_scenario().is_classification:
             return "learners.Logistic()"

@@ -1,8 +1,80 @@
-"""Assembles the script that a page offers for download."""
+"""The script that a page offers: its experiment's source, a call with the settings, and the readouts."""
 
-from textwrap import dedent
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+import lecture_core
+from lecture_core.teaching.display import Readout
+from lecture_core.teaching.excerpts import Import, call, excerpt
+from lecture_core.teaching.legacy_scripts import script as script  # TRANSITION
+from lecture_core.teaching.settings import Settings
 
 
-def script(*paragraphs: str) -> str:
-    """Join paragraphs of code with blank lines, removing the indentation that each has in its source."""
-    return "\n\n".join(dedent(paragraph).strip("\n").rstrip() for paragraph in paragraphs if paragraph) + "\n"
+def arguments(experiment: Callable[..., Any], settings: Settings) -> dict[str, Any]:
+    """Each parameter takes what the settings build under its name, or else the setting of that name."""
+    built = settings.built()
+    return {
+        name: built[name].make() if name in built else getattr(settings, name)
+        for name in inspect.signature(experiment).parameters
+    }
+
+
+def write_script(experiment: Callable[..., Any], settings: Settings, readouts: Sequence[Readout]) -> str:
+    imports, definitions = excerpt(experiment)
+    parameters, built = list(inspect.signature(experiment).parameters), settings.built()
+    lines: list[str] = []
+    for name, part in reversed(built.items()):  # a part may be built from earlier ones
+        if name in parameters or re.search(rf"\b{name}\b", "".join(lines)):
+            lines.insert(0, f"{name} = {part.code}")
+    modules = {name for name in lecture_core.__all__ if re.search(rf"\b{name}\.", "".join(lines))}
+    given = [name if name in built else f"{name}={_literal(getattr(settings, name))}" for name in parameters]
+    lines.append(call(f"result = {experiment.__name__}(", given, ")"))
+    lines += [_print(readout) for readout in readouts if readout.code]
+    header = _imports(imports | {Import("lecture_core", name) for name in modules})
+    return header + _spaced([*definitions, "\n".join(lines)]) + "\n"
+
+
+def _literal(value: Any) -> str:
+    return repr(value).replace("'", '"')
+
+
+def _print(readout: Readout) -> str:
+    field = f"{{{readout.code}}}" if isinstance(readout.value, str | int) else f"{{{readout.code}:.4g}}"
+    if readout.percent:
+        field = f"{{100 * {readout.code}:.4g}}%"
+    return f'print(f"{readout.label}: {field}")'
+
+
+def _imports(imports: Iterable[Import]) -> str:
+    def group(entry: Import) -> int:
+        package = re.split(r"[. ]", entry.module or entry.name)[0]
+        return 0 if package in sys.stdlib_module_names else 2 if package == "lecture_core" else 1
+
+    paragraphs = []
+    for _, entries in groupby(sorted(imports, key=lambda entry: (group(entry), entry)), group):
+        lines = []
+        for module, same in groupby(entries, lambda entry: entry.module):
+            names = [entry.name for entry in same]
+            lines += (
+                [f"from {module} import {', '.join(names)}"] if module else [f"import {n}" for n in names]
+            )
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _spaced(definitions: Sequence[str]) -> str:
+    """Constants that need no function stand together at the top, as they would in a file."""
+    blocks = [text for text in definitions[:-1] if re.search(r"^(def|class) ", text, re.MULTILINE)]
+    names = [re.findall(r"^(?:def|class) (\w+)", text, re.MULTILINE)[0] for text in blocks]
+    constants: list[str] = []
+    for text in definitions[:-1]:
+        if text not in blocks and set(re.findall(r"\w+", text)) & set(names):
+            names += re.findall(r"^(\w+) =", text, re.MULTILINE)
+        elif text not in blocks:
+            constants.append(text)
+    rest = "".join(f"\n\n\n{text}" for text in definitions if text not in constants)
+    return ("\n\n" + "\n".join(constants) if constants else "") + rest

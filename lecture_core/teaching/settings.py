@@ -10,11 +10,18 @@ A field's name is its link parameter. Whole-number limits make a whole-number se
 also takes the ``when``, ``under`` and ``carried`` of ``Control``.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from lecture_core.teaching.controls import Choice, Choices, Control, LongRun, Seed, Slider, Stops, Toggle
+
+
+class Built(NamedTuple):
+    """An object that settings describe, and the expression that makes it in a script."""
+
+    make: Callable[[], Any]
+    code: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,10 @@ class Settings:
     def active_controls(self) -> dict[str, Control]:
         controls = self.controls().items()
         return {name: control for name, control in controls if control.when is None or control.when(self)}
+
+    def built(self) -> dict[str, Built]:
+        """What an experiment may ask for by name, ahead of its other parameters. Each is cached."""
+        return {}
 
 
 def _field(control: Control) -> Any:

@@ -1,90 +1,112 @@
-"""The standard pair of charts for a comparison, with its readouts, sentence and script."""
+"""The standard pair of charts for a comparison, with its readouts and sentence."""
 
 import math
-from textwrap import indent
+from dataclasses import replace
+from typing import Any
 
 from lecture_core.cautions import PoorOverlap
 from lecture_core.charts import Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
-from lecture_core.charts.ratio import ratio_chart
+from lecture_core.charts.ratio import ratio_chart, x_grid
+from lecture_core.checks import Array
+from lecture_core.comparison import Comparison
 from lecture_core.scenarios import Scenario
-from lecture_core.teaching.comparison import Comparison, baselines
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.sample import ModelSettings
-from lecture_core.teaching.scripts import script
-from lecture_core.weights import effective_sample_size, normalise, ratio_error
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.settings import Settings
+from lecture_core.weights import effective_sample_size
+
+_NO_WEIGHTS = "no weights"
 
 
-def standard_display(result: Comparison, name: str) -> Display:
-    """``name`` is the method's, short enough for a legend."""
+def standard_display(result: Comparison, name: str, curve: Array | None = None) -> Display:
+    """``name`` is short enough for a legend. ``curve`` is the weights as a function, on ``x_grid``."""
     return Display(
-        charts=standard_charts(result, name),
+        charts=standard_charts(result, name, curve),
         readouts=[*risk_readouts(result, name), *weight_readouts(result)],
         sentence=verdict(result),
         # Where the truth is known to be hopeless, the estimator's guess at that adds nothing.
         warnings=breakdowns(result.scenario) + [w for w in result.warnings if _is_news(w, result.scenario)],
-        tuned=result.tuned,
     )
+
+
+def method_display(settings: Settings, result: Comparison, name: str, *, curve: bool = True) -> Display:
+    """The same for an estimator. Pass ``curve=False`` where it gives weights but no function of x."""
+    display = standard_display(result, name, estimated_curve(result) if curve else None)
+    return replace(display, tuned=tuned_values(settings, result.estimator))
+
+
+def estimated_curve(result: Comparison) -> Array | None:
+    drawable = result.weights is not None and result.scenario.dimension == 1
+    return result.estimator.ratio(x_grid(result.scenario)) if drawable else None
+
+
+def tuned_values(settings: Settings, estimator: Any) -> dict[str, Any]:
+    """What the estimator used for each setting on automatic that has the name of one of its arguments."""
+    automatic = (name for name in settings.active_controls() if getattr(settings, name) is None)
+    used = {name: getattr(estimator, f"{name}_", getattr(estimator, name, None)) for name in automatic}
+    return {name: value for name, value in used.items() if value is not None}
 
 
 def _is_news(warning: str, scenario: Scenario) -> bool:
     return not (isinstance(warning, PoorOverlap) and breakdowns(scenario))
 
 
-def standard_charts(result: Comparison, name: str) -> tuple[Chart, Chart]:
+def standard_charts(result: Comparison, name: str, curve: Array | None = None) -> tuple[Chart, Chart]:
     fits = [Fit(result.unweighted.model, Role.UNWEIGHTED, "No weights")]
     if result.weighted:
         fits.append(Fit(result.weighted.model, Role.ESTIMATE, name))
     if result.truly_weighted:
         fits.append(Fit(result.truly_weighted.model, Role.TRUE_WEIGHTS, "True weights"))
     return (
-        ratio_chart(result.scenario, result.sample, result.weights, result.curve, name),
+        ratio_chart(result.scenario, result.sample, result.weights, curve, name),
         fit_chart(result.scenario, result.sample, fits, result.weights),
     )
 
 
-def risk_readouts(result: Comparison, name: str) -> list[Readout]:
+def risk_readouts(result: Comparison, name: str, at: Trail | None = None) -> list[Readout]:
+    """``at`` leads to the comparison, where it is only a part of the experiment's result."""
     loss = "log-loss" if result.scenario.is_classification else "squared error"
-    meaning = f"Target risk: the expected {loss} on the target, of the fit"
+    meaning, at = f"Target risk: the expected {loss} on the target, of the fit", at or Trail(result)
     return [
-        Readout("Risk, no weights", result.unweighted.risk, f"{meaning} with no weights.", Role.UNWEIGHTED),
+        Readout("Risk, no weights", at.unweighted.risk, f"{meaning} with no weights.", Role.UNWEIGHTED),
         Readout(
             f"Risk, {name.lower() if name.istitle() else name}",
-            result.weighted.risk if result.weighted else "no weights",
+            at.weighted.risk,
             f"{meaning} with the weights shown.",
             Role.ESTIMATE,
+            otherwise=_NO_WEIGHTS,
         ),
         Readout(
             "Risk, true weights",
-            result.truly_weighted.risk if result.truly_weighted else _why_undefined(result),
+            at.truly_weighted.risk,
             f"{meaning} weighted by the true ratio.",
             Role.TRUE_WEIGHTS,
+            otherwise=_why_undefined(result),
         ),
-        Readout(
-            "Best in class", result.best.risk, "The lowest target risk that a model of this form can have."
-        ),
+        Readout("Best in class", at.best.risk, "The lowest target risk that a model of this form can have."),
     ]
 
 
-def weight_readouts(result: Comparison) -> list[Readout]:
-    weights = result.weights
-    error: float | str = "no weights"
-    if weights is not None:
-        known = result.true_weights
-        error = _why_undefined(result) if known is None else ratio_error(weights, known)
+def weight_readouts(result: Comparison, at: Trail | None = None) -> list[Readout]:
+    at = at or Trail(result)
     return [
         Readout(
-            "Ratio error", error, "Mean distance from the true ratio, of the weights rescaled to mean 1."
+            "Ratio error",
+            at.ratio_error,
+            "Mean distance from the true ratio, of the weights rescaled to mean 1.",
+            otherwise=_NO_WEIGHTS if result.weights is None else _why_undefined(result),
         ),
         Readout(
             "Effective size",
-            "no weights" if weights is None else effective_sample_size(weights),
+            at.effective_size,
             "Effective sample size (ESS): how many equally weighted points these are worth, (Σw)² / Σw².",
+            otherwise=_NO_WEIGHTS,
         ),
         Readout(
             "Largest weight",
-            "no weights" if weights is None else float(normalise(weights).max()),
+            at.largest_weight,
             "After rescaling the weights to mean 1.",
+            otherwise=_NO_WEIGHTS,
         ),
     ]
 
@@ -124,38 +146,3 @@ def breakdowns(scenario: Scenario) -> list[str]:
             "source's. Rare points decide the result: try *New sample* a few times."
         ]
     return []
-
-
-def standard_script(settings: ModelSettings, imports: str, weights_code: str) -> str:
-    """A script for the standard readouts. ``weights_code`` defines ``w`` from ``sample``."""
-    known = baselines(settings).true_weights is not None
-    return script(
-        _risks_script(settings, imports, weights_code, weighted=True),
-        ('print(f"Ratio error: {weights.ratio_error(w, w_true):.4g}")\n' if known else "")
-        + 'print(f"Effective size: {weights.effective_sample_size(w):.4g}")\n'
-        + 'print(f"Largest weight: {weights.normalise(w).max():.4g}")',
-    )
-
-
-def refusal_script(settings: ModelSettings, imports: str, weights_code: str) -> str:
-    """The same where the method finds no usable weights: it prints the reason, and the other risks."""
-    attempt = f"try:\n{indent(weights_code, '    ')}\nexcept ValueError as refusal:\n    print(refusal)"
-    return _risks_script(settings, imports, attempt, weighted=False)
-
-
-def _risks_script(settings: ModelSettings, imports: str, weights_code: str, *, weighted: bool) -> str:
-    known = baselines(settings).true_weights is not None
-    cases = '"no weights": None' + ', "weighted": w' * weighted + ', "true weights": w_true' * known
-    return script(
-        f"from lecture_core import learners, scenarios{', weights' * weighted}\n{imports}",
-        settings.sample_code() + ("\nw_true = scenario.ratio(sample.x_source)" if known else ""),
-        weights_code,
-        f"""
-        learner = {settings.learner_code()}
-        cases = {{{cases}}}
-        for name, sample_weight in cases.items():
-            learner.fit(sample.x_source, sample.y_source, sample_weight)
-            print(f"Risk, {{name}}: {{scenario.risk(learner):.4g}}")
-        print(f"Best in class: {{scenario.risk(scenario.best_fit(learner)):.4g}}")
-        """,
-    )

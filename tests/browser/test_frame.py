@@ -218,7 +218,8 @@ def test_the_script_follows_the_slider(page, address):
     move_to(page, f"{address}/?power=0")
     nudge(page)
     view = outline.lesson("start").views[0]
-    script = view.script(view.settings(power=0.02))
+    settings = view.settings(power=0.02)
+    script = view.script(settings, view.display(settings))
     page.wait_for_function(
         "text => document.querySelector('.lab-script code').textContent === text", arg=script
     )

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import pytest
 
 from lecture_core import outline
+from lecture_core.progress import watched_by
 from lecture_core.teaching.controls import Slider, Stops
 from lecture_core.teaching.frames import display_part, settings_part
 from lecture_core.teaching.links import decode, encode
@@ -73,13 +74,13 @@ def test_a_view_at_its_defaults_and_presets(lesson, view):
     display = check_picture(lesson, view, view.settings())
     for chart in display.charts:
         go.Figure(chart.figure())  # Plotly's own schema check
-    check_script(view.script(view.settings()), display)
+    check_script(view.script(view.settings(), display), display)
 
     presets = lesson.presets_of(view)
     for preset in presets:
         display = check_picture(lesson, view, preset.settings)
         if not view.slow or preset is presets[-1]:
-            check_script(view.script(preset.settings), display)
+            check_script(view.script(preset.settings, display), display)
 
 
 @each_lesson
@@ -106,8 +107,8 @@ def as_number(text, approximate=False):
 @each_view
 def test_a_view_with_its_controls_at_their_extremes(lesson, view):
     for values in combined_extremes(view):
-        check_picture(lesson, view, view.settings(**values))
-        compile(view.script(view.settings(**values)), view.id, "exec")
+        display = check_picture(lesson, view, view.settings(**values))
+        compile(view.script(view.settings(**values), display), view.id, "exec")
 
 
 @each_view
@@ -119,10 +120,13 @@ def test_every_position_of_a_slider_is_a_value_that_a_link_keeps(lesson, view):
 
 
 @pytest.mark.parametrize(("lesson", "view"), [case for case in VIEWS if case.values[1].picks])
-def test_what_only_picks_from_a_study_does_not_change_it(lesson, view):
-    controls = view.settings.controls()
-    settings = view.settings(**{name: controls[name].extremes()[0] for name in view.picks})
-    assert display_part(view.display(settings)) == display_part(view.present(settings, view.run(settings)))
+def test_what_only_picks_from_a_study_does_not_run_it_again(lesson, view):
+    controls, reports = view.settings.controls(), []
+    view.display(view.settings())
+    with watched_by(lambda done, label: reports.append(label)):
+        for end in (0, -1):
+            view.display(view.settings(**{name: controls[name].extremes()[end] for name in view.picks}))
+    assert reports == []
 
 
 @pytest.mark.parametrize(("lesson", "view"), [case for case in VIEWS if not case.values[1].slow])
@@ -147,4 +151,5 @@ def test_the_script_still_runs_where_a_method_finds_no_weights():
     view = outline.lesson("histogram").view("weights")
     settings = view.settings(scenario="no_overlap", radius=0.05)
     assert view.run(settings).weights is None
-    check_script(view.script(settings), view.display(settings))
+    display = view.display(settings)
+    check_script(view.script(settings, display), display)

@@ -12,7 +12,6 @@ from scipy.optimize import minimize
 from scipy.stats import norm
 
 from lecture_core import scenarios
-from lecture_core.charts import Role
 from lecture_core.charts.ratio import x_grid
 from lecture_core.kernels import Gaussian, Laplace
 from lecture_core.learners import PolynomialRidge
@@ -20,7 +19,7 @@ from lecture_core.lessons.kmm import LESSON, embeddings, moments, rates, svm, tw
 from lecture_core.mmd import mmd_squared
 from lecture_core.ratio import KMM
 from lecture_core.teaching import method
-from lecture_core.teaching.studies import slope
+from lecture_core.teaching.standard import estimated_curve
 from lecture_core.weights import effective_sample_size, ratio_error
 from tests.support.lessons import over_seeds, readouts
 
@@ -39,7 +38,6 @@ def test_exact_kmm_is_spiky_and_mostly_repairs_the_fit():
     assert median_error(exact) > 0.8
     assert np.median([effective_sample_size(r.weights) for r in exact]) < 40
     assert np.mean([r.weighted.risk < 0.6 * r.unweighted.risk for r in exact]) > 0.7
-    assert all(r.curve is None for r in exact)
 
 
 def test_a_ridge_brings_the_weights_to_the_ratio():
@@ -48,7 +46,7 @@ def test_a_ridge_brings_the_weights_to_the_ratio():
 
 def test_both_ends_of_the_bandwidth_lose():
     narrow, middle, wide = (
-        [weights.run(weights.Weights(bandwidth=value, ridge=1.0, seed=seed)) for seed in range(6)]
+        [weights.VIEW.run(weights.Weights(bandwidth=value, ridge=1.0, seed=seed)) for seed in range(6)]
         for value in (0.02, 1.0, 20.0)
     )
     assert 2 * median_error(middle) < min(median_error(narrow), median_error(wide))
@@ -56,7 +54,7 @@ def test_both_ends_of_the_bandwidth_lose():
 
 
 def test_a_low_bound_cuts_the_curve_and_spoils_the_fit():
-    assert all(r.curve.max() == pytest.approx(1.5) for r in runs("low-bound"))
+    assert all(estimated_curve(r).max() == pytest.approx(1.5) for r in runs("low-bound"))
     assert np.median([r.weighted.risk / r.best.risk for r in runs("low-bound")]) > 1.5
     assert np.median([r.weights[r.true_weights < 0.1].sum() for r in runs("low-bound")]) > 10
 
@@ -68,20 +66,21 @@ def test_without_overlap_the_nearest_points_get_the_weight():
 
 def test_automatic_is_the_estimators_own_tuning_and_runs_once_a_sample():
     settings = weights.Weights(seed=987)
-    sample, searches = settings.draw(), method._fitted.cache_info().misses
+    sample, searches = settings.draw(), method.fitted.cache_info().misses
     own = KMM().fit(source=sample.x_source, target=sample.x_target)
-    assert weights.run(settings).weights == pytest.approx(own.weights_)
-    moved = weights.run(replace(settings, bandwidth=0.3, max_weight=5.0)).estimator
+    assert weights.VIEW.run(settings).weights == pytest.approx(own.weights_)
+    moved = weights.VIEW.run(replace(settings, bandwidth=0.3, max_weight=5.0)).estimator
     assert (moved.ridge_, moved.tuning_) == (own.ridge_, None)
-    assert method._fitted.cache_info().misses == searches + 1
+    assert method.fitted.cache_info().misses == searches + 1
 
 
 def test_cvxpy_is_used_up_to_its_limit_and_the_page_says_when_it_is_not():
     settings = weights.Weights(solver="cvxpy", bandwidth=1.0, ridge=1.0, n_source=50)
-    assert weights.run(settings).estimator.solver_ == "cvxpy"
-    large = weights.run(replace(settings, n_source=weights.CVXPY_LIMIT + 1))
+    assert weights.VIEW.run(settings).estimator.solver_ == "cvxpy"
+    larger = replace(settings, n_source=weights.CVXPY_LIMIT + 1)
+    large = weights.VIEW.run(larger)
     assert large.estimator.solver_ != "cvxpy"
-    assert any("cvxpy is too slow" in warning for warning in large.warnings)
+    assert any("cvxpy is too slow" in warning for warning in weights.present(larger, large).warnings)
 
 
 @pytest.fixture(scope="module")
@@ -142,14 +141,16 @@ def test_y_averages_zero_under_both_laws():
 
 
 def test_the_mmd_falls_all_along_the_slider():
-    path = [embeddings.run(embeddings.Embeddings(blend=blend)) for blend in np.linspace(0, 1, 6)]
+    path = [embeddings.VIEW.run(embeddings.Embeddings(blend=blend)) for blend in np.linspace(0, 1, 6)]
     assert (np.diff([r.mmd_now for r in path]) < 0).all()
     assert path[0].mmd_now == pytest.approx(path[0].mmd_before)
 
 
 def test_spikes_change_the_weights_but_not_the_embedding():
     pairs = list(zip(runs("met"), runs("spikes"), strict=True))
-    assert all(np.abs(a.weighted - b.weighted).max() < 0.05 for a, b in pairs)
+    for seed, pair in enumerate(pairs):
+        one, other = (embeddings.embeddings(embeddings.Embeddings(seed=seed), r.weights)[2] for r in pair)
+        assert np.abs(one - other).max() < 0.05
     assert np.median([np.abs(a.weights - b.weights).mean() for a, b in pairs]) > 0.8
 
 
@@ -160,8 +161,9 @@ def test_without_overlap_most_of_the_mmd_remains():
 @pytest.mark.parametrize("order", [1, 2, 3, 4])
 def test_two_weightings_share_their_moments_and_a_kernel_tells_them_apart(order):
     for seed in range(5):
-        r = moments.run(moments.Moments(order=order, seed=seed))
-        x, target = r.sample.x_source[:, 0], r.sample.x_target[:, 0]
+        settings = moments.Moments(order=order, seed=seed)
+        r, sample = moments.VIEW.run(settings), settings.draw()
+        x, target = sample.x_source[:, 0], sample.x_target[:, 0]
         for w in (r.smooth.weights, r.rippled.weights):
             wanted = np.vander(target, order + 1).mean(axis=0)
             assert w @ np.vander(x, order + 1) / 200 == pytest.approx(wanted, abs=1e-4)
@@ -175,8 +177,9 @@ def test_two_weightings_share_their_moments_and_a_kernel_tells_them_apart(order)
 
 def test_the_mean_misses_two_bumps_and_four_moments_find_them():
     def errors(preset):
-        truth = scenarios.two_bumps().ratio
-        return [ratio_error(r.smooth.weights, truth(r.sample.x_source)) for r in runs(preset)]
+        toy = scenarios.two_bumps()
+        truths = (toy.ratio(toy.draw(seed=seed).x_source) for seed in range(12))
+        return [ratio_error(r.smooth.weights, w) for r, w in zip(runs(preset), truths, strict=True)]
 
     assert np.median([np.abs(r.smooth.weights - 1).mean() for r in runs("mean-only")]) < 0.15
     assert np.median(errors("four-moments")) < 0.5 * np.median(errors("mean-only"))
@@ -191,7 +194,7 @@ def test_moments_out_of_reach_are_reported():
 
 @pytest.mark.parametrize("ripple", [-1.0, 0.5, 1.0])
 def test_the_twins_share_every_moment(ripple):
-    r = twins.run(twins.Twins(ripple=ripple))
+    r = twins.VIEW.run(twins.Twins(ripple=ripple))
     for found in (r.moments, r.twin_moments):
         assert found == pytest.approx(np.exp(twins.ORDERS**2 / 2), rel=1e-9)
     assert r.total_variation == pytest.approx(abs(ripple) / np.pi, rel=1e-3)
@@ -202,17 +205,17 @@ def test_the_gap_between_the_twins_embeddings_matches_adaptive_quadrature():
     def change(u):
         return norm.pdf(u) * np.sin(2 * np.pi * u) * Gaussian(0.25)([4.0], [np.exp(u)]).item()
 
-    assert twins.run(twins.Twins()).witness[-1] == pytest.approx(quad(change, 0.5, 2)[0], rel=1e-6)
+    assert twins.gap_at_full_ripple(0.25)[-1] == pytest.approx(quad(change, 0.5, 2)[0], rel=1e-6)
 
 
 def test_a_wide_kernel_barely_sees_the_ripple():
-    assert 0 < twins.run(LESSON.presets["wide-kernel"].settings).mmd_squared < 1e-4
+    assert 0 < twins.VIEW.run(LESSON.presets["wide-kernel"].settings).mmd_squared < 1e-4
 
 
 @pytest.mark.parametrize("preset", ["tight-box", "no-box", "flat-minimum"])
 def test_the_frozen_dual_reaches_kmms_minimum(preset):
     for r in runs(preset, 6):
-        assert r.mmd_squared(r.frozen) == pytest.approx(r.mmd_squared(r.kmm), abs=1e-7)
+        assert r.mmd_squared["frozen dual"] == pytest.approx(r.mmd_squared["KMM"], abs=1e-7)
 
 
 def test_the_weights_agree_unless_the_minimum_is_flat():
@@ -230,14 +233,14 @@ def test_a_very_large_cost_is_not_kmm_with_a_bound():
 
 def test_a_trained_svm_tells_the_samples_apart_and_the_frozen_score_is_flat():
     grid = x_grid(scenarios.shimodaira())
-    for tight, free in zip(runs("tight-box", 6), runs("no-box", 6), strict=True):
-        source, target = (
-            np.interp(x[:, 0], grid, tight.trained_score)
-            for x in (tight.sample.x_source, tight.sample.x_target)
-        )
+    for seed, results in enumerate(zip(runs("tight-box", 6), runs("no-box", 6), strict=True)):
+        settings = svm.Dual(seed=seed)
+        (tight, tight_frozen), (free, free_frozen) = (svm.scores(settings, result) for result in results)
+        sample = settings.draw()
+        source, target = (np.interp(x[:, 0], grid, tight) for x in (sample.x_source, sample.x_target))
         assert source.mean() > target.mean() + 0.3
-        assert np.ptp(free.frozen_score) < min(0.15, np.ptp(tight.frozen_score))
-        assert np.abs(np.diff(free.trained_score)).sum() > 3 * np.abs(np.diff(tight.trained_score)).sum()
+        assert np.ptp(free_frozen) < min(0.15, np.ptp(tight_frozen))
+        assert np.abs(np.diff(free)).sum() > 3 * np.abs(np.diff(tight)).sum()
 
 
 def test_the_page_says_when_the_frozen_value_breaks_the_bound():
@@ -247,10 +250,9 @@ def test_the_page_says_when_the_frozen_value_breaks_the_bound():
 
 def test_the_mean_follows_root_n_and_the_excess_risk_about_n():
     for study in runs("largest", 3):
-        of_mean, excess = study[Role.ESTIMATE].curves()
-        assert slope(rates.SIZES, of_mean) == pytest.approx(-0.5, abs=0.08)
-        assert slope(rates.SIZES, excess) == pytest.approx(-1, abs=0.3)
-        assert study[Role.UNWEIGHTED].excess_risk[-1].mean() == pytest.approx(0.198661, rel=0.2)
+        assert study.slopes[0] == pytest.approx(-0.5, abs=0.08)
+        assert study.slopes[1] == pytest.approx(-1, abs=0.3)
+        assert study.curves["No weights"][1, -1] == pytest.approx(0.198661, rel=0.2)
 
 
 def test_the_noise_in_y_is_averaged_out_exactly():
@@ -259,13 +261,13 @@ def test_the_noise_in_y_is_averaged_out_exactly():
     # These 40 sets of labels have exactly the mean and the covariance of the real ones.
     labels, w = toy.regression(x) + 0.3 * np.sqrt(20) * np.vstack([np.eye(20), -np.eye(20)]), toy.ratio(x)
     excess = np.mean([toy.risk(PolynomialRidge().fit(x, y, w)) for y in labels]) - 0.094374
-    found = [values[0, 0] for values in runs("largest", 3)[0][Role.TRUE_WEIGHTS]]
+    found = rates.expected_errors(toy, toy.best_fit(PolynomialRidge()).coefficients_, x, w)
     assert found == pytest.approx([np.mean((labels @ w / 20) ** 2), excess], rel=1e-3)
 
 
 def test_a_low_bound_leaves_a_floor_and_a_warning():
     for study in runs("floor", 2):
-        assert slope(rates.SIZES, study[Role.ESTIMATE].curves()[1]) > -0.3
+        assert study.slopes[1] > -0.3
     assert "above B" in rates.VIEW.display(LESSON.presets["floor"].settings).warnings[0]
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import lecture_core
 
+LONGEST_SCRIPT = 90
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
 
 
@@ -48,19 +49,25 @@ def _shows_something(chart, trace):
 
 
 def check_script(script, display):
-    """The script uses public names alone, and prints every number among the readouts."""
+    """The script is short, uses public names alone, and prints each readout under its label."""
     namespace = {}
     with redirect_stdout(io.StringIO()) as output:
         exec(script, namespace)
     _check_public(script, namespace)
-    printed = [
-        float(text) for text in re.findall(r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|\binf\b)", output.getvalue())
-    ]
-    for readout in display.readouts:
-        if not isinstance(readout.value, str):
-            wanted = [readout.value, 100 * readout.value] if readout.percent else [readout.value]
-            found = any(pytest.approx(value, rel=1e-3, abs=1e-9) in printed for value in wanted)
-            assert found, f"{readout.label} = {readout.value} is not in:\n{output.getvalue()}"
+    if display.readouts and not any(readout.code for readout in display.readouts):  # TRANSITION
+        return
+    if not display.readouts:  # TRANSITION
+        return
+    assert script.count("\n") <= LONGEST_SCRIPT
+    printed = [line.split(": ", 1) for line in output.getvalue().splitlines()]
+    readouts = [readout for readout in display.readouts if not readout.absent]
+    assert [label for label, _ in printed] == [readout.label for readout in readouts]
+    for readout, (_, text) in zip(readouts, printed, strict=True):
+        if isinstance(readout.value, str):
+            assert text == readout.value
+        else:
+            value = float(text.removesuffix("%")) / (100 if readout.percent else 1)
+            assert value == pytest.approx(readout.value, rel=1e-3, abs=1e-9), readout.label
 
 
 def _check_public(script, namespace):

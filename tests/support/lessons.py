@@ -85,5 +85,5 @@ def random_positions(view, count, seed=0):
 
 def made_up_lesson(name, **settings_by_view):
     """A lesson with settings and nothing else."""
-    views = tuple(View(id, id, settings, (), None, None, None) for id, settings in settings_by_view.items())
+    views = tuple(View(id, id, settings, (), None, None) for id, settings in settings_by_view.items())
     return Lesson(name, views, {}, {}, (), ())

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecture_core.comparison import Scored
 from lecture_core.ratio import KMM
-from lecture_core.teaching.comparison import Scored, compare_estimator, compare_weights
 from lecture_core.teaching.display import number
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.standard import standard_display, verdict
@@ -41,12 +41,12 @@ def test_a_number_keeps_three_digits(value):
     [(0.4, "cut the target risk"), (0.8, "still far"), (1.01, "left the"), (1.5, "**raised**")],
 )
 def test_the_verdict_follows_the_risks(factor, words):
-    result = compare_weights(ModelSettings(), np.ones(200))
+    result = ModelSettings().baseline().with_weights(np.ones(200))
     assert words in verdict(replace(result, weighted=Scored(None, factor * result.unweighted.risk)))
 
 
 def test_a_method_that_refuses_still_leaves_a_picture_and_its_reason():
-    display = standard_display(compare_estimator(ModelSettings(), KMM(max_weight=0.5)), "KMM")
+    display = standard_display(ModelSettings().baseline().with_estimator(KMM(max_weight=0.5)), "KMM")
     check_display(display)
     assert "max_weight" in display.warnings[0]
 
@@ -55,6 +55,6 @@ def test_a_method_that_refuses_still_leaves_a_picture_and_its_reason():
     ("scenario", "reason"), [("no_overlap", "No ratio exists"), ("wide_target", "infinite variance")]
 )
 def test_a_breakdown_is_explained(scenario, reason):
-    display = standard_display(compare_estimator(ModelSettings(scenario=scenario), KMM()), "KMM")
+    display = standard_display(ModelSettings(scenario=scenario).baseline().with_estimator(KMM()), "KMM")
     assert reason in display.warnings[0]
     assert (readouts(display)["Ratio error"] == "no ratio exists") == (scenario == "no_overlap")

@@ -1,6 +1,5 @@
 """The route from a link to its frame."""
 
-from dataclasses import replace
 from urllib.parse import urlencode
 
 from hypothesis import given
@@ -51,8 +50,9 @@ def test_a_failure_is_a_message_that_keeps_the_settings_and_is_not_remembered(mo
     assert ask("/lab-frames/start?seed=987").json["charts"]
 
 
-def test_a_script_that_fails_leaves_the_picture():
-    shown = frame(START, Picture(replace(VIEW, script=lambda settings: 1 / 0), VIEW.settings()))
+def test_a_script_that_fails_leaves_the_picture(monkeypatch):
+    monkeypatch.setattr(type(VIEW), "script", lambda *arguments: 1 / 0)
+    shown = frame(START, Picture(VIEW, VIEW.settings()))
     assert shown["charts"]
     assert "No script could be written" in shown["script"]
 

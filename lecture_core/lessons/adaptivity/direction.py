@@ -12,7 +12,7 @@ from lecture_core.lessons.adaptivity import plane
 from lecture_core.lessons.adaptivity.averages import margin, with_margin
 from lecture_core.lessons.adaptivity.plane import Plane
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 
 ANGLES = tuple(range(0, 181, 5))
 SIMULATED_ANGLES = ANGLES[::3]

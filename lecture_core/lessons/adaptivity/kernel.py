@@ -22,7 +22,7 @@ from lecture_core.lessons.adaptivity.interval import (
 from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops, toggle
 

@@ -9,13 +9,13 @@ import numpy as np
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.checks import Array
+from lecture_core.comparison import Comparison
 from lecture_core.fisher import LinearModel
 from lecture_core.learners import polynomial_features
 from lecture_core.progress import track
 from lecture_core.teaching import scripts
-from lecture_core.teaching.comparison import Comparison, baselines
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import wins
@@ -52,7 +52,7 @@ class Result:
 
 
 def run(settings: Specification) -> Result:
-    scenario, first = settings.build_scenario(), baselines(settings)
+    scenario, first = settings.build_scenario(), settings.baseline()
     rows = [errors(replace(settings, n_source=n)) for n in track(SIZES, "Fitting at each sample size")]
     limits = dict.fromkeys(_NAMES, 0.0)
     if settings.degree < TRUE_DEGREE:

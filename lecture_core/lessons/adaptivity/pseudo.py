@@ -15,7 +15,7 @@ from lecture_core.progress import track
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops, toggle
 from lecture_core.teaching.studies import wins

@@ -12,7 +12,7 @@ from lecture_core.lessons.adaptivity.averages import margin, with_margin
 from lecture_core.lessons.adaptivity.plane import DRAWS, SIZES, Plane
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 
 
 class Result(NamedTuple):

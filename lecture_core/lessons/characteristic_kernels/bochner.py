@@ -12,7 +12,7 @@ from lecture_core.checks import Array
 from lecture_core.lessons.characteristic_kernels.knobs import KernelSettings, kernel_choice
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import slider
 
 DISTANCES = np.linspace(-3, 3, 241)

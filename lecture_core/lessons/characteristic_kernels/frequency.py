@@ -9,7 +9,7 @@ from lecture_core.lessons.characteristic_kernels import ripple
 from lecture_core.lessons.characteristic_kernels.knobs import RippleSettings
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 
 
 class Distances(NamedTuple):

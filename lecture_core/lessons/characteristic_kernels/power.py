@@ -14,7 +14,7 @@ from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import random_seed, stops
 
 DRAWS, SHUFFLES, LEVEL = 100, 59, 0.05

@@ -13,7 +13,7 @@ from lecture_core.ratio import KMM
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops, log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.weights import ratio_error
 

@@ -5,15 +5,18 @@ from dataclasses import replace
 from textwrap import wrap
 
 from lecture_core.charts import Axis, Chart, Role
+from lecture_core.comparison import Comparison
 from lecture_core.ratio import AutoRatio
-from lecture_core.teaching.comparison import Comparison
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
 from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.standard import method_display
 
-METHOD: Method[ModelSettings] = Method(AutoRatio, "AutoRatio", lambda settings: {})
 _ROWS = 5
+
+
+def experiment(baseline: Comparison) -> Comparison:
+    return baseline.with_estimator(AutoRatio())
 
 
 def _choice_chart(choice: Mapping[str, float]) -> Chart:
@@ -30,8 +33,8 @@ def _choice_chart(choice: Mapping[str, float]) -> Chart:
 
 
 def present(settings: ModelSettings, result: Comparison) -> Display:
-    display = METHOD.present(settings, result)
-    if result.estimator is None:
+    display = method_display(settings, result, "AutoRatio")
+    if result.weights is None:
         return display
     choice = result.estimator.choice_
     model, share = next(iter(choice.items()))
@@ -42,10 +45,5 @@ def present(settings: ModelSettings, result: Comparison) -> Display:
     )
 
 
-def script(settings: ModelSettings) -> str:
-    chose = METHOD.run(settings).estimator is not None
-    return METHOD.script(settings) + "print(estimator.choice_)\n" * chose
-
-
 _SHOWN = ("n_source", "n_target", "scenario")
-VIEW = View("choosing", "Which to choose", ModelSettings, _SHOWN, METHOD.run, present, script, slow=True)
+VIEW = View("choosing", "Which to choose", ModelSettings, _SHOWN, experiment, present, slow=True)

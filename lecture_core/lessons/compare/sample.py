@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lecture_core.lessons.compare import figures, knobs, report
 from lecture_core.lessons.compare.contest import Contest, model_settings, run_contests
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ModelSettings
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lecture_core.lessons.compare import knobs, trend
 from lecture_core.lessons.compare.contest import model_settings
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice
 from lecture_core.teaching.settings import stops
 

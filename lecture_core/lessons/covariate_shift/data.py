@@ -15,7 +15,7 @@ from lecture_core.scenarios import Sample
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ON_THE_LINE, ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import breakdowns

@@ -9,7 +9,7 @@ from lecture_core.learners import PolynomialRidge
 from lecture_core.scenarios import Normal, Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, random_seed, slider
 
 SOURCE = Normal(1, 0.7)

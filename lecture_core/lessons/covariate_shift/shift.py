@@ -9,12 +9,12 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.charts.ratio import add_densities, x_grid
 from lecture_core.checks import Array
+from lecture_core.comparison import Scored
 from lecture_core.learners import PolynomialRidge, polynomial_features
 from lecture_core.scenarios import Normal, Sample, Scenario, shimodaira
 from lecture_core.teaching import scripts
-from lecture_core.teaching.comparison import Scored
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
 

@@ -9,13 +9,13 @@ from scipy.special import expit
 from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import add_densities, x_grid
+from lecture_core.comparison import Scored
 from lecture_core.integrated import IntegratedModel
 from lecture_core.learners import Logistic
 from lecture_core.teaching import scripts
-from lecture_core.teaching.comparison import Scored
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 

@@ -10,7 +10,7 @@ from lecture_core.propensity import scores_from_ratio
 from lecture_core.ratio import ClassifierRatio
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, target_size
 from lecture_core.teaching.standard import breakdowns
@@ -26,7 +26,7 @@ class Score(SampleSettings):
 
 
 def run(settings: Score) -> ClassifierRatio:
-    return fitted(settings, ClassifierRatio, features="quadratic", penalty=_PENALTY)
+    return fitted(settings.draw(), ClassifierRatio, features="quadratic", penalty=_PENALTY)
 
 
 def _score_chart(settings: Score, fit: ClassifierRatio) -> Chart:

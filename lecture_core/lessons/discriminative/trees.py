@@ -17,7 +17,7 @@ from lecture_core.ratio import ClassifierRatio
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
@@ -99,7 +99,7 @@ def run(settings: Trees) -> Result:
         scores = calibrator(scores, z, settings.scoring)(scores)
     weights = ratio_from_scores(scores[:n1], n_source=n1, n_target=settings.n_target).clip(max=n1)
     truth = settings.build_scenario().ratio(settings.draw().x_source)
-    logistic = fitted(settings, ClassifierRatio)
+    logistic = fitted(settings.draw(), ClassifierRatio)
     return Result(_accuracy(training, z), _accuracy(held_out, z), scores[:n1], weights, truth, logistic)
 
 

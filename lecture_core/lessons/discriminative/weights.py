@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lecture_core.comparison import Comparison
 from lecture_core.ratio import ClassifierRatio
-from lecture_core.teaching.comparison import Comparison
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method, fitted
+from lecture_core.teaching.method import compare_tuned, fitted
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, stops, toggle
+from lecture_core.teaching.standard import method_display
 
 _PENALTIES = (*(float(f"{lead}e{power}") for power in range(-4, 4) for lead in (1, 2, 3, 5)), 1e4)
 _FEATURES = {
@@ -51,53 +52,27 @@ class Weights(ModelSettings):
     )
 
 
-def _arguments(settings: Weights) -> dict[str, Any]:
-    arguments = {"features": settings.features, "penalty": settings.penalty}
-    kernel = {"bandwidth": settings.bandwidth} if settings.features == "kernel" else {}
-    return arguments | kernel | {"cross_fit": settings.cross_fit or None}
-
-
-def _has_curve(settings: Weights) -> bool:
-    return not settings.cross_fit
-
-
-def _resolved(settings: Weights) -> tuple[Method[Weights], Weights]:
-    """The automatic classifier is chosen once for each sample, so that it stays put under the slider."""
-    if settings.features == "auto":
+def experiment(
+    baseline: Comparison, features: Any, penalty: float | None, bandwidth: float | None, cross_fit: bool
+) -> Comparison:
+    if features == "auto":  # chosen once for the sample, whatever the penalty
         try:
-            features = fitted(settings, ClassifierRatio).features_
+            features = fitted(baseline.sample, ClassifierRatio).features_
         except ValueError:  # no usable weights; the comparison will say so
             features = "linear"
-        settings = replace(settings, features=features)
-    method: Method[Weights] = Method(
-        ClassifierRatio,
-        "Classifier",
-        _arguments,
-        tunable=("penalty", "bandwidth") if settings.features == "kernel" else ("penalty",),
-        after_tuning=("cross_fit",),
-        has_curve=_has_curve,
+    estimator = ClassifierRatio(
+        features=features, penalty=penalty, bandwidth=bandwidth, cross_fit=cross_fit or None
     )
-    return method, settings
-
-
-def run(settings: Weights) -> Comparison:
-    method, settings = _resolved(settings)
-    return method.run(settings)
+    knobs = ["penalty", "bandwidth"] if features == "kernel" else ["penalty"]
+    return compare_tuned(baseline, estimator, knobs, features=features)
 
 
 def present(settings: Weights, result: Comparison) -> Display:
-    method, resolved = _resolved(settings)
-    display = method.present(resolved, result)
-    if settings.features != "auto":
+    display = method_display(settings, result, "Classifier", curve=not settings.cross_fit)
+    if settings.features != "auto" or result.weights is None:
         return display
-    return replace(
-        display, sentence=f"*Automatic* chose **{resolved.features}** features. {display.sentence}"
-    )
+    chosen = f"*Automatic* chose **{result.estimator.features}** features."
+    return replace(display, sentence=f"{chosen} {display.sentence}")
 
 
-def script(settings: Weights) -> str:
-    method, settings = _resolved(settings)
-    return method.script(settings)
-
-
-VIEW = View("weights", "The weights", Weights, ("penalty", "features", "scenario"), run, present, script)
+VIEW = View("weights", "The weights", Weights, ("penalty", "features", "scenario"), experiment, present)

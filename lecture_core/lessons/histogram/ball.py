@@ -14,7 +14,7 @@ from lecture_core.scenarios import Sample
 from lecture_core.solvers.ball_counts import count_within
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 

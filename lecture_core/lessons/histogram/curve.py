@@ -14,7 +14,7 @@ from lecture_core.progress import track
 from lecture_core.ratio import BallRatio
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, random_seed, slider
 
 SIZES = (100, 300, 1000, 3000)

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from lecture_core.comparison import Comparison
 from lecture_core.lessons.histogram.knobs import radius_stops, threshold_stops
 from lecture_core.ratio import BallRatio
+from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
+from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.standard import method_display
 
 
 @dataclass(frozen=True)
@@ -15,12 +18,13 @@ class Weights(ModelSettings):
     threshold: float | None = threshold_stops()
 
 
-METHOD: Method[Weights] = Method(
-    BallRatio,
-    "Balls",
-    lambda settings: {"radius": settings.radius, "threshold": settings.threshold},
-    tunable=("radius", "threshold"),
-)
+def experiment(baseline: Comparison, radius: float | None, threshold: float | None) -> Comparison:
+    return compare_tuned(baseline, BallRatio(radius=radius, threshold=threshold), ["radius", "threshold"])
+
+
+def present(settings: Weights, result: Comparison) -> Display:
+    return method_display(settings, result, "Balls")
+
 
 _SHOWN = ("radius", "threshold", "scenario", "n_source")
-VIEW = View("weights", "The weights", Weights, _SHOWN, METHOD.run, METHOD.present, METHOD.script)
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

@@ -1,22 +1,25 @@
 """The two mean embeddings meet as the weights move from 1 to KMM's."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import ratio_chart, shade_uncovered, x_grid
 from lecture_core.checks import Array
 from lecture_core.kernels import Kernel
 from lecture_core.lessons.kmm import knobs
+from lecture_core.lessons.kmm.knobs import kernel_on_line
 from lecture_core.mmd import mean_embedding, mmd
 from lecture_core.ratio import KMM
-from lecture_core.scenarios import Sample
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
+from lecture_core.scenarios import Sample, Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
-from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.standard import (
+    breakdowns,
+)
 from lecture_core.weights import effective_sample_size
 
 
@@ -37,94 +40,87 @@ class Embeddings(SampleSettings):
     kernel: str = knobs.kernel_choice()
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
-    """The curves are embeddings on ``x_grid``. ``mmd_true`` is None where no ratio exists."""
-
-    sample: Sample
-    kernel: Kernel
+class Match(NamedTuple):
     weights: Array
-    target: Array
-    unweighted: Array
-    weighted: Array
-    top: float
     mmd_before: float
     mmd_now: float
     mmd_after: float
-    mmd_true: float | None
+    mmd_true: float | None  # None where no ratio exists
+    effective_size: float
 
 
 @lru_cache(maxsize=64)
-def _full_match(settings: Embeddings) -> Match:
-    scenario, sample = settings.build_scenario(), settings.draw()
-    source, target, grid = sample.x_source, sample.x_target, x_grid(scenario)
-    kernel = knobs.kernel_on_line(settings.kernel, settings.bandwidth, sample)
-    estimator = KMM(
-        kernel=kernel, ridge=settings.ridge, max_weight=settings.max_weight, epsilon=0, standardize=False
-    )
-    weights = estimator.fit(source=source, target=target).weights_
-    wanted, unweighted = mean_embedding(grid, target, kernel), mean_embedding(grid, source, kernel)
-    weighted = mean_embedding(grid, source, kernel, weights)
-    after, truth = mmd(source, target, kernel, weights=weights), scenario.ratio(source)
+def matched(sample: Sample, kernel: Kernel, ridge: float, max_weight: float) -> Array:
+    estimator = KMM(kernel=kernel, ridge=ridge, max_weight=max_weight, epsilon=0, standardize=False)
+    return estimator.fit(source=sample.x_source, target=sample.x_target).weights_
+
+
+def experiment(
+    scenario: Scenario,
+    sample: Sample,
+    blend: float,
+    kernel: str,
+    bandwidth: float,
+    ridge: float,
+    max_weight: float,
+) -> Match:
+    bump = kernel_on_line(kernel, bandwidth, sample)
+    full, truth = matched(sample, bump, ridge, max_weight), scenario.ratio(sample.x_source)
+    weights = 1 - blend + blend * full
+    distance = partial(mmd, sample.x_source, sample.x_target, bump)
     return Match(
-        sample,
-        kernel,
         weights,
-        wanted,
-        unweighted,
-        weighted,
-        top=1.1 * max(wanted.max(), unweighted.max(), weighted.max()),
-        mmd_before=mmd(source, target, kernel),
-        mmd_now=after,
-        mmd_after=after,
-        mmd_true=mmd(source, target, kernel, weights=truth) if scenario.has_ratio and truth.any() else None,
+        mmd_before=distance(),
+        mmd_now=distance(weights=weights),
+        mmd_after=distance(weights=full),
+        mmd_true=distance(weights=truth) if scenario.has_ratio and truth.any() else None,
+        effective_size=effective_sample_size(weights),
     )
 
 
-def run(settings: Embeddings) -> Match:
-    full, share = _full_match(replace(settings, blend=1.0)), settings.blend
-    weights = 1 - share + share * full.weights
-    return replace(
-        full,
-        weights=weights,
-        weighted=(1 - share) * full.unweighted + share * full.weighted,
-        mmd_now=mmd(full.sample.x_source, full.sample.x_target, full.kernel, weights=weights),
-    )
+def embeddings(settings: Embeddings, weights: Array) -> tuple[Array, Array, Array, float]:
+    """The target's, the source's and the weighted source's, and a height that holds still as they blend."""
+    sample, grid = settings.draw(), x_grid(settings.build_scenario())
+    bump = kernel_on_line(settings.kernel, settings.bandwidth, sample)
+    bumps, target = bump(grid, sample.x_source) / len(weights), mean_embedding(grid, sample.x_target, bump)
+    source, full = bumps.sum(axis=1), bumps @ matched(sample, bump, settings.ridge, settings.max_weight)
+    return target, source, bumps @ weights, 1.1 * max(target.max(), source.max(), full.max())
 
 
 def present(settings: Embeddings, match: Match) -> Display:
-    scenario = settings.build_scenario()
-    grid = x_grid(scenario)
+    scenario, at = settings.build_scenario(), Trail(match)
+    grid, (target, source, weighted, top) = x_grid(scenario), embeddings(settings, match.weights)
     chart = Chart(
         "The mean embeddings",
         Axis("x", scenario.x_range),
-        Axis("mean of the kernel bumps, μ(x)", (0, match.top)),
+        Axis("mean of the kernel bumps, μ(x)", (0, top)),
         alt="The kernel means of the target, the source and the weighted source, with the gap that is left.",
     )
     shade_uncovered(chart, scenario)
-    chart.band(grid, match.target, match.weighted, Role.DANGER, "Gap")
-    chart.line(grid, match.unweighted, Role.SOURCE, "Source", width=2)
-    chart.line(grid, match.target, Role.TARGET, "Target", width=7)
-    chart.line(grid, match.weighted, Role.ESTIMATE, "Weighted source", width=3)
+    chart.band(grid, target, weighted, Role.DANGER, "Gap")
+    chart.line(grid, source, Role.SOURCE, "Source", width=2)
+    chart.line(grid, target, Role.TARGET, "Target", width=7)
+    chart.line(grid, weighted, Role.ESTIMATE, "Weighted source", width=3)
     distance = "The distance between the target's embedding and the source's"
     undefined = "all zero" if scenario.has_ratio else "no ratio exists"
     readouts = [
-        Readout("MMD, no weights", match.mmd_before, f"{distance}.", Role.SOURCE),
-        Readout("MMD, now", match.mmd_now, f"{distance}, with the weights shown.", Role.ESTIMATE),
-        Readout("MMD, KMM", match.mmd_after, f"{distance}, with the slider at 1."),
+        Readout("MMD, no weights", at.mmd_before, f"{distance}.", Role.SOURCE),
+        Readout("MMD, now", at.mmd_now, f"{distance}, with the weights shown.", Role.ESTIMATE),
+        Readout("MMD, KMM", at.mmd_after, f"{distance}, with the slider at 1."),
         Readout(
             "MMD, true weights",
-            undefined if match.mmd_true is None else match.mmd_true,
+            at.mmd_true,
             f"{distance}, weighted by the true ratio.",
             Role.TRUE_WEIGHTS,
+            otherwise=undefined,
         ),
         Readout(
             "Effective size",
-            effective_sample_size(match.weights),
+            at.effective_size,
             "How many equally weighted points the weights shown are worth.",
         ),
     ]
-    charts = [chart, ratio_chart(scenario, match.sample, match.weights, name="Weights")]
+    charts = [chart, ratio_chart(scenario, settings.draw(), match.weights, name="Weights")]
     return Display(charts, readouts, _sentence(settings, match), breakdowns(scenario))
 
 
@@ -145,35 +141,5 @@ def _sentence(settings: Embeddings, match: Match) -> str:
     return f"KMM takes {change}, but the true ratio reaches **{number(match.mmd_true)}**."
 
 
-def script(settings: Embeddings) -> str:
-    known = _full_match(replace(settings, blend=1.0)).mmd_true is not None
-    truth = ', "true weights": scenario.ratio(source)' if known else ""
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, mmd, scenarios, weights
-        from lecture_core.ratio import KMM
-        """,
-        settings.sample_code(),
-        knobs.kernel_code(settings.kernel, settings.bandwidth),
-        f"""
-        estimator = KMM(
-            kernel=kernel, ridge={settings.ridge}, max_weight={settings.max_weight},
-            epsilon=0, standardize=False
-        )
-        w_kmm = estimator.fit(source=source, target=target).weights_
-        blend = {settings.blend}
-        w = 1 - blend + blend * w_kmm
-
-        cases = {{"no weights": None, "now": w, "KMM": w_kmm{truth}}}
-        for name, case in cases.items():
-            print(f"MMD, {{name}}: {{mmd.mmd(source, target, kernel, weights=case):.4g}}")
-        print(f"Effective size: {{weights.effective_sample_size(w):.4g}}")
-        """,
-    )
-
-
-VIEW = View(
-    "embeddings", "Means meet", Embeddings, ("blend", "bandwidth", "ridge", "scenario"), run, present, script
-)
+_SHOWN = ("blend", "bandwidth", "ridge", "scenario")
+VIEW = View("embeddings", "Means meet", Embeddings, _SHOWN, experiment, present)

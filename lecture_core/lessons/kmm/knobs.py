@@ -41,11 +41,3 @@ def kernel_on_line(name: str, bandwidth: float, sample: Sample) -> Kernel:
     """The kernel in the units of x, for a ``bandwidth`` in pooled standard deviations."""
     spread = np.vstack([sample.x_source, sample.x_target]).std()
     return (Gaussian if name == "gaussian" else Laplace)(float(bandwidth * spread))
-
-
-def kernel_code(name: str, bandwidth: float) -> str:
-    """``kernel_on_line`` for a script that has ``sample``. It also defines ``source`` and ``target``."""
-    return f"""
-        source, target = sample.x_source, sample.x_target
-        kernel = kernels.{name.title()}({bandwidth} * np.vstack([source, target]).std())
-    """

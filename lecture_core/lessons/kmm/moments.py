@@ -1,6 +1,7 @@
 """Matching R moments leaves the weights undecided: two weightings that share them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,17 +12,18 @@ from lecture_core.kernels import Gaussian, Polynomial
 from lecture_core.mmd import mmd
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
+from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
-from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.standard import (
+    breakdowns,
+)
 
 ORDERS = np.arange(1, 9)
 MATCHED = 1e-3  # a smaller gap in a moment counts as none
-_RIDGE = 3e-3  # just enough to pick the most even of the weights that match
-_BANDWIDTH = 0.1  # narrow enough to see the ripple
+RIDGE = 3e-3  # just enough to pick the most even of the weights that match
+BANDWIDTH = 0.1  # narrow enough to see the ripple
 
 
 @dataclass(frozen=True)
@@ -40,39 +42,37 @@ class Moments(SampleSettings):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Weighting:
-    """``gaps`` holds the distance from the target's moment, for each of ``ORDERS``."""
-
+class Weighting(NamedTuple):
     weights: Array
-    gaps: Array
+    gaps: Array  # from the target's moment, for each of ORDERS
     mmd: float
 
 
-@dataclass(frozen=True, eq=False)
-class Weightings:
-    sample: Sample
+class Weightings(NamedTuple):
     equal: Weighting
     smooth: Weighting
     rippled: Weighting
+    worst_gap: float | None
+    apart: float
 
 
-def run(settings: Moments) -> Weightings:
-    sample = settings.draw()
+def experiment(sample: Sample, order: int, ripple: float) -> Weightings:
     pooled = np.vstack([sample.x_source, sample.x_target])
-    source, target = np.split((pooled - pooled.mean()) / pooled.std(), [settings.n_source])
-    estimator = KMM(kernel=Polynomial(settings.order), ridge=_RIDGE, epsilon=0)
+    source, target = np.split((pooled - pooled.mean()) / pooled.std(), [len(sample.x_source)])
+    estimator = KMM(kernel=Polynomial(order), ridge=RIDGE, epsilon=0)
     smooth = estimator.fit(source=source, target=target).weights_
-    rippled = smooth * (1 + settings.ripple * _unseen_wave(source[:, 0], smooth, settings.order))
+    rippled = smooth * (1 + ripple * unseen_wave(source[:, 0], smooth, order))
 
     def scored(weights: Array) -> Weighting:
         gaps = np.abs(weights @ source**ORDERS / len(source) - (target**ORDERS).mean(axis=0))
-        return Weighting(weights, gaps, mmd(source, target, Gaussian(_BANDWIDTH), weights=weights))
+        return Weighting(weights, gaps, mmd(source, target, Gaussian(BANDWIDTH), weights=weights))
 
-    return Weightings(sample, scored(np.ones(len(source))), scored(smooth), scored(rippled))
+    scores = scored(np.ones(len(source))), scored(smooth), scored(rippled)
+    worst = scores[1].gaps[:order].max()
+    return Weightings(*scores, worst if worst >= MATCHED else None, np.abs(smooth - rippled).mean())
 
 
-def _unseen_wave(x: Array, weights: Array, order: int) -> Array:
+def unseen_wave(x: Array, weights: Array, order: int) -> Array:
     """A wave within ±1 whose weighted mean against each of 1, x, …, x^order is zero."""
     root, wave = np.sqrt(weights), np.sin(12 * x)
     powers = np.vander(x, order + 1)
@@ -83,9 +83,9 @@ def _unseen_wave(x: Array, weights: Array, order: int) -> Array:
 
 def present(settings: Moments, result: Weightings) -> Display:
     scenario, smooth, rippled = settings.build_scenario(), result.smooth, result.rippled
-    weights = ratio_chart(scenario, result.sample, smooth.weights, name="Smooth")
+    weights = ratio_chart(scenario, settings.draw(), smooth.weights, name="Smooth")
     weights.title = "Two weightings, the same moments"
-    x, heights = result.sample.x_source[:MAX_MARKERS], rippled.weights[:MAX_MARKERS]
+    x, heights = settings.draw().x_source[:MAX_MARKERS], rippled.weights[:MAX_MARKERS]
     weights.points(x, heights, Role.RIVAL, "Rippled", pin=True)
 
     ticks = {MATCHED: "none", 0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10", 100: "100", 1000: "1000"}
@@ -102,22 +102,17 @@ def present(settings: Moments, result: Weightings) -> Display:
     ):
         gaps.line(ORDERS, gaps.y.pin(weighting.gaps.clip(MATCHED)), role, name, markers=True)
 
-    worst = float(smooth.gaps[: settings.order].max())
-    apart = float(np.abs(smooth.weights - rippled.weights).mean())
-    seen = f"MMD to the target under a Gaussian kernel of bandwidth {_BANDWIDTH}"
+    worst, apart, at = result.worst_gap, result.apart, Trail(result)
+    seen = f"MMD to the target under a Gaussian kernel of bandwidth {BANDWIDTH}"
     readouts = [
-        Readout(
-            "Worst moment gap",
-            "none" if worst < MATCHED else worst,
-            "Among the moments asked for, of standardised x.",
-        ),
-        Readout("Weights differ by", apart, "The mean distance between the smooth and rippled weights."),
-        Readout("MMD, no weights", result.equal.mmd, f"{seen}.", Role.UNWEIGHTED),
-        Readout("MMD, smooth", smooth.mmd, f"{seen}.", Role.ESTIMATE),
-        Readout("MMD, rippled", rippled.mmd, f"{seen}.", Role.RIVAL),
+        Readout("Worst moment gap", at.worst_gap, "Among the moments asked for, of standardised x."),
+        Readout("Weights differ by", at.apart, "The mean distance between the smooth and rippled weights."),
+        Readout("MMD, no weights", at.equal.mmd, f"{seen}.", Role.UNWEIGHTED),
+        Readout("MMD, smooth", at.smooth.mmd, f"{seen}.", Role.ESTIMATE),
+        Readout("MMD, rippled", at.rippled.mmd, f"{seen}.", Role.RIVAL),
     ]
     asked = "mean" if settings.order == 1 else f"first {settings.order} moments"
-    if worst >= MATCHED:
+    if worst is not None:
         sentence = f"These weights **miss** the target's {asked}, by up to **{number(worst)}**."
     elif apart < 0.005:
         sentence = f"The weights match the target's {asked}. Here the two sets all but coincide."
@@ -129,38 +124,4 @@ def present(settings: Moments, result: Weightings) -> Display:
     return Display([weights, gaps], readouts, sentence, breakdowns(scenario))
 
 
-def script(settings: Moments) -> str:
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, mmd, scenarios
-        from lecture_core.ratio import KMM
-        """,
-        settings.sample_code(),
-        f"""
-        pooled = np.vstack([sample.x_source, sample.x_target])
-        source, target = np.split((pooled - pooled.mean()) / pooled.std(), [{settings.n_source}])
-        R, x = {settings.order}, source[:, 0]
-        estimator = KMM(kernel=kernels.Polynomial(R), ridge={_RIDGE}, epsilon=0)
-        w = estimator.fit(source=source, target=target).weights_
-
-        # Remove from a wave the part that the first R moments can see.
-        powers, root, wave = np.vander(x, R + 1), np.sqrt(w), np.sin(12 * x)
-        seen = powers @ np.linalg.lstsq(root[:, None] * powers, root * wave, rcond=None)[0]
-        wave = (wave - seen) * (w > 1e-6)
-        rippled = w * (1 + {settings.ripple} * (wave / max(1, np.abs(wave).max())))
-
-        gaps = w @ powers / len(x) - np.vander(target[:, 0], R + 1).mean(axis=0)
-        print(f"Worst moment gap: {{np.abs(gaps).max():.4g}}")
-        print(f"Weights differ by: {{np.abs(w - rippled).mean():.4g}}")
-        kernel = kernels.Gaussian({_BANDWIDTH})
-        for name, case in {{"no weights": None, "smooth": w, "rippled": rippled}}.items():
-            print(f"MMD, {{name}}: {{mmd.mmd(source, target, kernel, weights=case):.4g}}")
-        """,
-    )
-
-
-VIEW = View(
-    "moments", "R moments", Moments, ("order", "ripple", "scenario", "n_source"), run, present, script
-)
+VIEW = View("moments", "R moments", Moments, ("order", "ripple", "scenario", "n_source"), experiment, present)

@@ -1,9 +1,9 @@
 """How the error of a weighted mean, and the excess risk of a weighted fit, fall with n."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,15 @@ from lecture_core.learners import PolynomialRidge, polynomial_features
 from lecture_core.lessons.kmm import knobs
 from lecture_core.progress import track
 from lecture_core.ratio import KMM
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider, stops
-from lecture_core.teaching.standard import breakdowns
-from lecture_core.teaching.studies import nearest_on, slope
+from lecture_core.teaching.standard import (
+    breakdowns,
+)
+from lecture_core.teaching.studies import nearest_on, place_on, slope
 
 SIZES = (20, 40, 80, 160, 320)
 
@@ -38,58 +40,55 @@ class Rates(ScenarioSettings):
 
 
 class Errors(NamedTuple):
-    """Each has one row for each of ``SIZES``, and one column for each draw of the inputs."""
-
-    squared_error: Array
-    excess_risk: Array
-
-    def curves(self) -> tuple[Array, Array]:
-        """The root mean square error of the weighted mean, and the median excess risk, at each size."""
-        return np.sqrt(self.squared_error.mean(axis=1)), np.median(self.excess_risk, axis=1)
+    curves: dict[str, Array]  # for each weighting: the error of the mean, and the excess risk, by size
+    at_size: Array  # KMM's two
+    slopes: list[float]
 
 
-def run(settings: Rates) -> Mapping[Role, Errors]:
-    return _study(replace(settings, size=SIZES[0]))
+def expected_errors(scenario: Scenario, best: Array, x: Array, w: Array) -> tuple[float, float]:
+    """Both estimates are linear in y, and w ignores y, so the noise averages out in closed form."""
+    points, masses = scenario.quadrature()
+    features, noise = polynomial_features(points, 1), scenario.risk(scenario.regression)
+    moments, curve, root = features.T * masses @ features, scenario.regression(x), np.sqrt(w)
+    solve = np.linalg.pinv(root[:, None] * polynomial_features(x, 1)) * root
+    bias, miss = np.mean(w * curve) - masses @ scenario.regression(points), solve @ curve - best
+    return (
+        bias**2 + noise * np.mean(w**2) / len(w),
+        miss @ moments @ miss + noise * np.trace(moments @ solve @ solve.T),
+    )
 
 
 @lru_cache(maxsize=32)
-def _study(settings: Rates) -> Mapping[Role, Errors]:
-    scenario = settings.build_scenario()
-    points, masses = scenario.quadrature()
-    target_mean, noise = masses @ scenario.regression(points), scenario.risk(scenario.regression)
-    best, features = scenario.best_fit(PolynomialRidge()).coefficients_, polynomial_features(points, 1)
-    moments = features.T * masses @ features
-
-    def expected(x: Array, w: Array) -> tuple[float, float]:
-        """Both estimates are linear in y, and w ignores y, so the noise averages out in closed form."""
-        curve, root = scenario.regression(x), np.sqrt(w)
-        solve = np.linalg.pinv(root[:, None] * polynomial_features(x, 1)) * root
-        miss = solve @ curve - best
-        return (
-            (np.mean(w * curve) - target_mean) ** 2 + noise * np.mean(w**2) / len(w),
-            miss @ moments @ miss + noise * np.trace(moments @ solve @ solve.T),
-        )
-
-    estimator = KMM(
-        bandwidth=settings.bandwidth, ridge=settings.ridge, max_weight=settings.max_weight, epsilon=0
-    )
-    errors: dict[Role, list[tuple[float, float]]] = {}
-    samples = [sample for n in SIZES for sample in scenario.draw_many(settings.draws, n, n, settings.seed)]
+def study(scenario: Scenario, draws: int, seed: int, **options: Any) -> dict[str, Array]:
+    best = scenario.best_fit(PolynomialRidge()).coefficients_
+    errors: dict[str, list[tuple[float, float]]] = {}
+    samples = [sample for n in SIZES for sample in scenario.draw_many(draws, n, n, seed)]
     for sample in track(samples, "Solving KMM for each sample"):
         x = sample.x_source
-        cases = {Role.UNWEIGHTED: np.ones(len(x))}
+        cases = {"No weights": np.ones(len(x))}
         if scenario.has_ratio:
-            cases[Role.TRUE_WEIGHTS] = scenario.ratio(x)
-        cases[Role.ESTIMATE] = estimator.fit(source=x, target=sample.x_target).weights_
-        for role, weights in cases.items():
-            errors.setdefault(role, []).append(expected(x, weights))
-    return {role: Errors(*np.transpose(rows).reshape(2, len(SIZES), -1)) for role, rows in errors.items()}
+            cases["True weights"] = scenario.ratio(x)
+        cases["KMM"] = KMM(epsilon=0, **options).fit(source=x, target=sample.x_target).weights_
+        for name, weights in cases.items():
+            errors.setdefault(name, []).append(expected_errors(scenario, best, x, weights))
+    tables = {name: np.transpose(rows).reshape(2, len(SIZES), -1) for name, rows in errors.items()}
+    return {
+        name: np.array([np.sqrt(t[0].mean(axis=1)), np.median(t[1], axis=1)]) for name, t in tables.items()
+    }
+
+
+def experiment(
+    scenario: Scenario, size: int, bandwidth: float, ridge: float, max_weight: float, draws: int, seed: int
+) -> Errors:
+    curves = study(scenario, draws, seed, bandwidth=bandwidth, ridge=ridge, max_weight=max_weight)
+    kmm = curves["KMM"]
+    return Errors(curves, kmm[:, place_on(SIZES, size)], [slope(SIZES, curve) for curve in kmm])
 
 
 def _chart(
-    size: int, title: str, quantity: str, means: Mapping[Role, Array], guides: Mapping[str, float]
+    size: int, title: str, quantity: str, means: Mapping[str, Array], guides: Mapping[str, float]
 ) -> Chart:
-    start, sizes = means[Role.ESTIMATE][0], np.array(SIZES)
+    start, sizes = means["KMM"][0], np.array(SIZES)
     slopes = {name: start * (sizes / sizes[0]) ** power for name, power in guides.items()}
     drawn = np.concatenate([*means.values(), *slopes.values()])
     chart = Chart(
@@ -101,30 +100,33 @@ def _chart(
     for name, guide in slopes.items():
         chart.line(SIZES, guide, Role.TRUTH, width=2)
         chart.label(SIZES[-1], guide[-1], name, Role.TRUTH, xanchor="left", xshift=6)
-    names = {Role.UNWEIGHTED: "No weights", Role.TRUE_WEIGHTS: "True weights", Role.ESTIMATE: "KMM"}
-    for role, values in means.items():
-        chart.line(SIZES, values, role, names[role], markers=True, width=3.5 if role is Role.ESTIMATE else 2)
+    roles = {"No weights": Role.UNWEIGHTED, "True weights": Role.TRUE_WEIGHTS, "KMM": Role.ESTIMATE}
+    for name, values in means.items():
+        chart.line(SIZES, values, roles[name], name, markers=True, width=3.5 if name == "KMM" else 2)
     return chart
 
 
-def present(settings: Rates, study: Mapping[Role, Errors]) -> Display:
+def present(settings: Rates, result: Errors) -> Display:
     scenario, size = settings.build_scenario(), nearest_on(SIZES, settings.size)
-    of_mean, excess = ({role: errors.curves()[k] for role, errors in study.items()} for k in (0, 1))
+    of_mean, excess = ({name: curves[k] for name, curves in result.curves.items()} for k in (0, 1))
     charts = [
         _chart(size, "Estimating the target's mean of y", "root mean square error", of_mean, {"1/√n": -0.5}),
         _chart(size, "Fitting a line", "typical excess risk", excess, {"1/√n": -0.5, "1/n": -1}),
     ]
-    curves = study[Role.ESTIMATE].curves()
-    error, risk = (float(curve[SIZES.index(size)]) for curve in curves)
-    error_slope, risk_slope = (slope(SIZES, curve) for curve in curves)
+    (error_slope, risk_slope), at = result.slopes, Trail(result)
     power = "The power of n that KMM's curve follows: −0.5 is 1/√n, and −1 is 1/n."
     readouts = [
-        Readout("Error of the mean", error, "KMM's root mean square error at the chosen n.", Role.ESTIMATE),
-        Readout("Slope, mean", error_slope, power),
         Readout(
-            "Excess risk", risk, "KMM's target risk less the best line's, for median inputs.", Role.ESTIMATE
+            "Error of the mean", at.at_size[0], "KMM's root mean square error at the chosen n.", Role.ESTIMATE
         ),
-        Readout("Slope, excess risk", risk_slope, power),
+        Readout("Slope, mean", at.slopes[0], power),
+        Readout(
+            "Excess risk",
+            at.at_size[1],
+            "KMM's target risk less the best line's, for median inputs.",
+            Role.ESTIMATE,
+        ),
+        Readout("Slope, excess risk", at.slopes[1], power),
     ]
     sentence = (
         f"Doubling n multiplies KMM's error in the mean by about **{2**error_slope:.2f}**, and its excess "
@@ -139,49 +141,5 @@ def present(settings: Rates, study: Mapping[Role, Errors]) -> Display:
     return Display(charts, readouts, sentence, warnings)
 
 
-def script(settings: Rates) -> str:
-    size = nearest_on(SIZES, settings.size)
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import learners, scenarios
-        from lecture_core.ratio import KMM
-
-        scenario = {settings.scenario_code()}
-        points, masses = scenario.quadrature()
-        target_mean, noise = masses @ scenario.regression(points), scenario.noise**2
-        best = scenario.best_fit(learners.PolynomialRidge()).coefficients_
-        features = learners.polynomial_features(points, 1)
-        moments = features.T * masses @ features
-        estimator = KMM(
-            bandwidth={settings.bandwidth}, ridge={settings.ridge},
-            max_weight={settings.max_weight}, epsilon=0
-        )
-
-
-        def errors(sample):  # each is a squared bias plus the variance from the noise in y
-            x = sample.x_source
-            w = estimator.fit(source=x, target=sample.x_target).weights_
-            curve, root = scenario.regression(x), np.sqrt(w)
-            solve = np.linalg.pinv(root[:, None] * learners.polynomial_features(x, 1)) * root
-            miss = solve @ curve - best
-            return (
-                (np.mean(w * curve) - target_mean) ** 2 + noise * np.mean(w**2) / len(w),
-                miss @ moments @ miss + noise * np.trace(moments @ solve @ solve.T),
-            )
-
-
-        sizes = {list(SIZES)}
-        batches = [scenario.draw_many({settings.draws}, n, n, seed={settings.seed}) for n in sizes]
-        squared, excess = np.transpose([list(map(errors, batch)) for batch in batches])
-        curves = np.sqrt(squared.mean(axis=0)), np.median(excess, axis=0)
-        for name, curve in zip(["Error of the mean", "Excess risk"], curves):
-            slope = np.polyfit(np.log(sizes), np.log(curve), 1)[0]
-            print(f"{{name}}: {{curve[sizes.index({size})]:.4g}}, slope {{slope:.4g}}")
-        """
-    )
-
-
 _SHOWN = ("size", "ridge", "max_weight", "scenario")
-VIEW = View("rates", "Against n", Rates, _SHOWN, run, present, script, slow=True)
+VIEW = View("rates", "Against n", Rates, _SHOWN, experiment, present, slow=True, picks=("size",))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import lognorm, norm
@@ -9,16 +10,17 @@ from scipy.stats import lognorm, norm
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
-from lecture_core.teaching import scripts
+from lecture_core.mmd import squared_norm
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout, number
+from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, slider, stops
 
 ORDERS = np.arange(1, 9)
-_STEP = 0.01  # of the quadrature, in log x
-_REACH = 50  # the tail beyond this decides the high moments, but is too light to affect the MMD
+STEP = 0.01  # of the quadrature, in log x
+REACH = 50  # the tail beyond this decides the high moments, but is too light to affect the MMD
 _X_RANGE = (0.0, 4.0)
+_GRID = np.geomspace(0.01, _X_RANGE[1], 240)
 
 
 @dataclass(frozen=True)
@@ -34,50 +36,46 @@ class Twins(Settings):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Contrast:
-    """``witness`` is the twin's mean embedding less the log-normal's, on ``_grid``."""
-
+class Contrast(NamedTuple):
     moments: Array
     twin_moments: Array
     total_variation: float
     mmd_squared: float
-    witness: Array
 
 
-def _grid() -> Array:
-    return np.exp(np.linspace(np.log(0.01), np.log(_X_RANGE[1]), 240))
-
-
-def _quadrature() -> tuple[Array, Array, Array]:
+def quadrature() -> tuple[Array, Array, Array]:
     """Points, the log-normal's masses at them, and what a ripple of 1 adds to those."""
-    u = np.arange(-7, 16, _STEP)
-    masses = _STEP * norm.pdf(u)
+    u = np.arange(-7, 16, STEP)
+    masses = STEP * norm.pdf(u)
     return np.exp(u), masses, masses * np.sin(2 * np.pi * u)
 
 
 @lru_cache(maxsize=32)
-def _at_full_ripple(bandwidth: float) -> tuple[float, Array]:
-    x, _, change = _quadrature()
-    x, change, kernel = x[x < _REACH], change[x < _REACH], Gaussian(bandwidth)
-    return float(change @ kernel(x) @ change), kernel(_grid(), x) @ change
+def mmd_squared_at_full_ripple(bandwidth: float) -> float:
+    x, _, change = quadrature()
+    return squared_norm(x[x < REACH], change[x < REACH], Gaussian(bandwidth))
 
 
-def run(settings: Twins) -> Contrast:
-    x, masses, change = _quadrature()
-    powers, ripple = x[:, None] ** ORDERS, settings.ripple
-    mmd_squared, witness = _at_full_ripple(settings.bandwidth)
+def experiment(ripple: float, bandwidth: float) -> Contrast:
+    x, masses, change = quadrature()
+    powers = x[:, None] ** ORDERS
     return Contrast(
         moments=masses @ powers,
         twin_moments=(masses + ripple * change) @ powers,
-        total_variation=float(np.abs(ripple * change).sum() / 2),
-        mmd_squared=ripple**2 * mmd_squared,
-        witness=ripple * witness,
+        total_variation=np.abs(ripple * change).sum() / 2,
+        mmd_squared=ripple**2 * mmd_squared_at_full_ripple(bandwidth),
     )
 
 
+@lru_cache(maxsize=32)
+def gap_at_full_ripple(bandwidth: float) -> Array:
+    """The twin's mean embedding less the log-normal's, on the grid."""
+    x, _, change = quadrature()
+    return Gaussian(bandwidth)(_GRID, x[x < REACH]) @ change[x < REACH]
+
+
 def present(settings: Twins, result: Contrast) -> Display:
-    x = _grid()
+    x, gap, at = _GRID, settings.ripple * gap_at_full_ripple(settings.bandwidth), Trail(result)
     density = lognorm.pdf(x, 1)
     twin = density * (1 + settings.ripple * np.sin(2 * np.pi * np.log(x)))
     alt = "The log-normal density, and a twin that ripples around it."
@@ -100,16 +98,14 @@ def present(settings: Twins, result: Contrast) -> Display:
         Axis("gap between the embeddings", (-0.12, 0.12)),
         alt="The twin's kernel mean less the log-normal's. It is zero only when the laws are the same.",
     )
-    witness.band(x, 0, result.witness, Role.DANGER, "Gap").line(x, result.witness, Role.DANGER, "Gap")
+    witness.band(x, 0, gap, Role.DANGER, "Gap").line(x, gap, Role.DANGER, "Gap")
 
     exact = "By quadrature. The exact value is e⁸."
     readouts = [
-        Readout("4th moment, log-normal", float(result.moments[3]), exact, Role.SOURCE),
-        Readout("4th moment, twin", float(result.twin_moments[3]), exact, Role.TARGET),
-        Readout(
-            "Total variation", result.total_variation, "The share of the mass that has moved.", percent=True
-        ),
-        Readout("MMD²", result.mmd_squared, "The squared distance between the embeddings.", Role.DANGER),
+        Readout("4th moment, log-normal", at.moments[3], exact, Role.SOURCE),
+        Readout("4th moment, twin", at.twin_moments[3], exact, Role.TARGET),
+        Readout("Total variation", at.total_variation, "The share of the mass that has moved.", percent=True),
+        Readout("MMD²", at.mmd_squared, "The squared distance between the embeddings.", Role.DANGER),
     ]
     sentence = (
         f"**{result.total_variation:.0%}** of the mass has moved, and **no moment** has changed. "
@@ -121,28 +117,4 @@ def present(settings: Twins, result: Contrast) -> Display:
     return Display([laws, moments, witness], readouts, sentence)
 
 
-def script(settings: Twins) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-        from scipy.stats import norm
-
-        from lecture_core import kernels
-
-        # Integrate over u = log x, which is standard normal under the log-normal.
-        u = np.arange(-7, 16, {_STEP})
-        x, masses = np.exp(u), {_STEP} * norm.pdf(u)
-        change = {settings.ripple} * masses * np.sin(2 * np.pi * u)
-
-        print(f"4th moment, log-normal: {{masses @ x**4:.4g}}")
-        print(f"4th moment, twin: {{(masses + change) @ x**4:.4g}}")
-        print(f"Total variation: {{np.abs(change).sum() / 2:.4g}}")
-
-        near = x < {_REACH}  # the rest is too light to affect the MMD
-        gram = kernels.Gaussian({settings.bandwidth})(x[near])
-        print(f"Squared MMD: {{change[near] @ gram @ change[near]:.4g}}")
-        """
-    )
-
-
-VIEW = View("twins", "All moments", Twins, ("ripple", "bandwidth"), run, present, script)
+VIEW = View("twins", "All moments", Twins, ("ripple", "bandwidth"), experiment, present)

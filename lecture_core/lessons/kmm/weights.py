@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lecture_core.comparison import Comparison
 from lecture_core.lessons.kmm.knobs import bandwidth_stops, bound_stops, kernel_choice, ridge_stops
 from lecture_core.ratio import KMM
-from lecture_core.teaching.comparison import Comparison
+from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
+from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, slider
+from lecture_core.teaching.standard import method_display
 
 #: cvxpy's time grows as the cube of the source's size. Beyond this it would stall the page.
 CVXPY_LIMIT = 300
@@ -37,33 +39,33 @@ class Weights(ModelSettings):
     )
 
 
-def _arguments(settings: Weights) -> dict[str, Any]:
-    knobs = {
-        name: getattr(settings, name) for name in ("bandwidth", "ridge", "max_weight", "epsilon", "kernel")
-    }
-    return knobs | {"solver": settings.solver if settings.n_source <= CVXPY_LIMIT else "auto"}
+def experiment(
+    baseline: Comparison,
+    bandwidth: float | None,
+    ridge: float | None,
+    max_weight: float,
+    epsilon: float,
+    kernel: Any,
+    solver: Any,
+) -> Comparison:
+    if len(baseline.sample.x_source) > CVXPY_LIMIT:
+        solver = "auto"
+    estimator = KMM(
+        bandwidth=bandwidth, ridge=ridge, max_weight=max_weight, epsilon=epsilon, kernel=kernel, solver=solver
+    )
+    return compare_tuned(baseline, estimator, ["bandwidth", "ridge"], kernel=kernel)
 
 
-METHOD = Method(
-    KMM,
-    "KMM",
-    _arguments,
-    tunable=("bandwidth", "ridge"),
-    after_tuning=("max_weight", "epsilon", "solver"),
-    has_curve=lambda settings: settings.ridge != 0,
-)
-
-
-def run(settings: Weights) -> Comparison:
-    result = METHOD.run(settings)
-    if _arguments(settings)["solver"] == settings.solver:
-        return result
+def present(settings: Weights, result: Comparison) -> Display:
+    display = method_display(settings, result, "KMM", curve=settings.ridge != 0)
+    if settings.solver == "auto" or settings.n_source <= CVXPY_LIMIT:
+        return display
     note = (
         f"cvxpy is too slow for more than {CVXPY_LIMIT} source points, so the fast solver found "
         "these weights. It reaches the same minimum."
     )
-    return replace(result, warnings=(*result.warnings, note))
+    return replace(display, warnings=(*display.warnings, note))
 
 
-SHOWN = ("bandwidth", "ridge", "max_weight", "scenario")
-VIEW = View("weights", "The weights", Weights, SHOWN, run, METHOD.present, METHOD.script)
+_SHOWN = ("bandwidth", "ridge", "max_weight", "scenario")
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

@@ -13,7 +13,7 @@ from lecture_core.scenarios import Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import scenario_choice
 from lecture_core.weights import ratio_error
@@ -27,7 +27,9 @@ class Bumps(shared.Overlapping):
 
 
 def run(settings: Bumps) -> KLIEP:
-    return fitted(settings, KLIEP, bandwidth=settings.bandwidth, n_centres=settings.n_centres, min_coverage=0)
+    return fitted(
+        settings.draw(), KLIEP, bandwidth=settings.bandwidth, n_centres=settings.n_centres, min_coverage=0
+    )
 
 
 def _parts_chart(scenario: Scenario, fit: KLIEP) -> Chart:

@@ -16,7 +16,7 @@ from lecture_core.scenarios import Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import stops
@@ -61,10 +61,11 @@ def _automatic(settings: Penalised) -> list[str]:
 
 def run(settings: Penalised) -> Result:
     tuned = {
-        name: getattr(fitted(settings, NWJ, n_centres=_CENTRES), f"{name}_") for name in _automatic(settings)
+        name: getattr(fitted(settings.draw(), NWJ, n_centres=_CENTRES), f"{name}_")
+        for name in _automatic(settings)
     }
     chosen = {"bandwidth": settings.bandwidth, "penalty": settings.penalty} | tuned
-    fit = fitted(settings, NWJ, n_centres=_CENTRES, **chosen)
+    fit = fitted(settings.draw(), NWJ, n_centres=_CENTRES, **chosen)
     return Result(fit, _path(settings.sample_only(), fit.bandwidth_), tuned)
 
 

@@ -13,7 +13,7 @@ from lecture_core.lessons.kullback_leibler import shared
 from lecture_core.ratio import KLIEP
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings
 from lecture_core.teaching.studies import place_on
 from lecture_core.weights import ratio_error

@@ -1,16 +1,17 @@
 """The standard comparison for KLIEP."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
+from lecture_core.comparison import Comparison
 from lecture_core.lessons.kullback_leibler.shared import bandwidth_stops, centre_stops
 from lecture_core.ratio import KLIEP
-from lecture_core.teaching.comparison import Comparison
 from lecture_core.teaching.controls import log_stops
+from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
+from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import stops
+from lecture_core.teaching.standard import method_display
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,16 @@ class Weights(ModelSettings):
     )
 
 
-def _arguments(settings: Weights) -> dict[str, Any]:
-    return {name: getattr(settings, name) for name in ("bandwidth", "n_centres", "min_coverage")}
+def experiment(
+    baseline: Comparison, bandwidth: float | None, n_centres: int, min_coverage: float | None
+) -> Comparison:
+    estimator = KLIEP(bandwidth=bandwidth, n_centres=n_centres, min_coverage=min_coverage)
+    return compare_tuned(baseline, estimator, ["bandwidth"], n_centres=n_centres, min_coverage=min_coverage)
 
 
-METHOD = Method(KLIEP, "KLIEP", _arguments, tunable=("bandwidth",))
-
-
-def run(settings: Weights) -> Comparison:
-    result = METHOD.run(settings)
-    if settings.min_coverage is not None or result.estimator is None:
-        return result
-    return replace(result, tuned={**result.tuned, "min_coverage": result.estimator.min_coverage_})
+def present(settings: Weights, result: Comparison) -> Display:
+    return method_display(settings, result, "KLIEP")
 
 
 _SHOWN = ("bandwidth", "min_coverage", "scenario", "n_source")
-VIEW = View("weights", "The weights", Weights, _SHOWN, run, METHOD.present, METHOD.script)
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

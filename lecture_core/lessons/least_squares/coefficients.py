@@ -12,7 +12,7 @@ from lecture_core.ratio import LSIF, ULSIF
 from lecture_core.ratio.basis import bumps, squared_distances
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
 from lecture_core.weights import ratio_error

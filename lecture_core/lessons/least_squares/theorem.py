@@ -15,7 +15,7 @@ from lecture_core.solvers.least_squares_constrained import constrained_path
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import place_on, slope
 

@@ -15,7 +15,7 @@ from lecture_core.ratio.basis import bumps, squared_distances
 from lecture_core.ratio.least_squares import WIDTHS
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
@@ -75,7 +75,7 @@ def run(settings: Surface) -> Grid:
 @lru_cache(maxsize=16)
 def _grid(settings: SampleSettings, criterion: str) -> Grid:
     scenario, sample = settings.build_scenario(), settings.draw()
-    fit = fitted(settings, ULSIF, criterion=criterion)
+    fit = fitted(settings.draw(), ULSIF, criterion=criterion)
     on_line = scenario.dimension == 1
     points = [sample.x_source, sample.x_target, x_grid(scenario)[:, None] if on_line else sample.x_source[:1]]
     distances = [squared_distances(fit.scaling_(x), fit.centres_) for x in points]

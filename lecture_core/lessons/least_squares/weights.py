@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from lecture_core.comparison import Comparison
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
 from lecture_core.ratio import LSIF, ULSIF, KuLSIF
-from lecture_core.teaching.comparison import Comparison
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
+from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice
+from lecture_core.teaching.standard import method_display
 
 
 @dataclass(frozen=True)
@@ -32,27 +33,19 @@ class Weights(ModelSettings):
     )
 
 
-def _arguments(settings: Weights) -> dict[str, Any]:
-    clip = {"clip": settings.clip} if settings.method == "ulsif" else {}
-    return {"bandwidth": settings.bandwidth, "penalty": settings.penalty} | clip
-
-
-def _method(settings: Weights) -> Method[Weights]:
-    named = {"ulsif": (ULSIF, "uLSIF"), "lsif": (LSIF, "LSIF"), "kulsif": (KuLSIF, "KuLSIF")}
-    return Method(*named[settings.method], _arguments, tunable=("bandwidth", "penalty"))
-
-
-def run(settings: Weights) -> Comparison:
-    return _method(settings).run(settings)
+def experiment(
+    baseline: Comparison, method: str, bandwidth: float | None, penalty: float | None, clip: str
+) -> Comparison:
+    options: dict[str, Any] = {"clip": clip} if method == "ulsif" else {}
+    kind = {"ulsif": ULSIF, "lsif": LSIF, "kulsif": KuLSIF}[method]
+    estimator = kind(bandwidth=bandwidth, penalty=penalty, **options)
+    return compare_tuned(baseline, estimator, ["bandwidth", "penalty"], **options)
 
 
 def present(settings: Weights, result: Comparison) -> Display:
-    return _method(settings).present(settings, result)
-
-
-def script(settings: Weights) -> str:
-    return _method(settings).script(settings)
+    name = {"ulsif": "uLSIF", "lsif": "LSIF", "kulsif": "KuLSIF"}[settings.method]
+    return method_display(settings, result, name)
 
 
 _SHOWN = ("bandwidth", "penalty", "method", "scenario")
-VIEW = View("weights", "The weights", Weights, _SHOWN, run, present, script)
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

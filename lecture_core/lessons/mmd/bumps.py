@@ -12,7 +12,7 @@ from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ON_THE_LINE, ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import choice, random_seed, slider
 

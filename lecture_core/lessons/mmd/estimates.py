@@ -15,7 +15,7 @@ from lecture_core.progress import track
 from lecture_core.scenarios import Normal
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.teaching.studies import nearest_on

@@ -16,7 +16,7 @@ from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import nearest_on, place_on
 

@@ -14,7 +14,7 @@ from lecture_core.kernels import Exponential, Gaussian, Kernel, Laplace, Linear,
 from lecture_core.mmd import squared_norm
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, slider
 
 COUNTS = range(2, 17)

@@ -15,7 +15,7 @@ from lecture_core.mmd import witness
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import (
     ON_THE_LINE,
     SampleSettings,

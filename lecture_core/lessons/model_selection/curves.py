@@ -90,7 +90,7 @@ def _curves(
 ) -> Curves:
     scenario, sample = settings.build_scenario(), settings.draw()
     x, y = sample.x_source, sample.y_source
-    w = scenario.ratio(x) if ratio == "true" else fitted(settings, AutoRatio).weights_
+    w = scenario.ratio(x) if ratio == "true" else fitted(settings.draw(), AutoRatio).weights_
     models, rows = [], []
     for degree, power in candidates:
         learner = PolynomialRidge(degree)

@@ -20,7 +20,7 @@ from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings
 from lecture_core.teaching.standard import breakdowns
 

@@ -21,7 +21,7 @@ from lecture_core.mmd import normal_mmd_squared
 from lecture_core.scenarios import Law, Normal, NormalMixture, Scenario
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings
 from lecture_core.teaching.settings import choice
 from lecture_core.teaching.standard import breakdowns

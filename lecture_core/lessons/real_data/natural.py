@@ -13,7 +13,7 @@ from lecture_core.learners import PolynomialRidge
 from lecture_core.ratio import ClassifierRatio
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 from lecture_core.teaching.studies import wins
 from lecture_core.weights import effective_sample_size, flatten, normalise

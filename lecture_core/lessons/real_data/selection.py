@@ -14,7 +14,7 @@ from lecture_core.datasets import TABLES
 from lecture_core.lessons.real_data.paired import table_choice
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 from lecture_core.weights import effective_sample_size, normalise
 

@@ -22,7 +22,7 @@ from lecture_core.lessons.real_data.paired import (
 )
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.studies import nearest_on, place_on
 
 

@@ -22,7 +22,7 @@ from lecture_core.lessons.real_data.paired import (
 from lecture_core.progress import track
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
 from lecture_core.teaching.studies import nearest_on, place_on, wins

@@ -13,7 +13,7 @@ from lecture_core.lessons.reweighting.tradeoff import (
     tradeoff_script,
 )
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import stops
 
 CAPS = (*(float(f"{lead}e{power}") for power in range(-3, 2) for lead in (1, 2, 3, 5)), 100.0)

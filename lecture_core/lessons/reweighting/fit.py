@@ -4,12 +4,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from sklearn.base import clone
 
 from lecture_core.charts.ratio import x_grid
-from lecture_core.checks import Array
-from lecture_core.learners import Logistic, PolynomialRidge
-from lecture_core.teaching import scripts
-from lecture_core.teaching.comparison import Comparison, Scored, baselines
+from lecture_core.comparison import Comparison, baselines
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import View
@@ -41,40 +39,27 @@ class WeightedFit(ModelSettings):
         help="Shrinks every coefficient but the intercept. The logistic model always keeps at least 0.0001.",
     )
 
-    def penalised(self) -> PolynomialRidge | Logistic:
-        learner = self.learner()
-        return learner.set_params(ridge=max(self.ridge, learner.ridge))
-
-
-def _score(settings: WeightedFit, weights: Array | None) -> Scored:
-    base = baselines(settings)
-    model = settings.penalised().fit(base.sample.x_source, base.sample.y_source, weights)
-    return Scored(model, base.scenario.risk(model))
-
 
 @lru_cache(maxsize=SAMPLES_KEPT)
-def _both_ends(settings: WeightedFit) -> Comparison:
-    base = baselines(settings)
-    truly_weighted = None if base.true_weights is None else _score(settings, base.true_weights)
-    return replace(base, unweighted=_score(settings, None), truly_weighted=truly_weighted)
+def penalised(baseline: Comparison, ridge: float) -> Comparison:
+    learner = clone(baseline.unweighted.model)
+    learner.set_params(ridge=max(ridge, learner.ridge))
+    return replace(baselines(baseline.scenario, baseline.sample, learner), best=baseline.best)
 
 
-def run(settings: WeightedFit) -> Comparison:
-    base = _both_ends(replace(settings, share=1.0))
-
-    def mixed(x: Array) -> Array:
-        # The ratio is infinite only where no source point can fall.
-        return 1 - settings.share + settings.share * np.nan_to_num(base.scenario.ratio(x), posinf=0)
-
-    weights = mixed(base.sample.x_source)
-    if not weights.any():
-        return base
-    curve = mixed(x_grid(base.scenario)) if base.scenario.dimension == 1 else None
-    return replace(base, weights=weights, weighted=_score(settings, weights), curve=curve)
+def experiment(baseline: Comparison, share: float, ridge: float) -> Comparison:
+    baseline = penalised(baseline, ridge)
+    weights = 1 - share + share * baseline.scenario.ratio(baseline.sample.x_source)
+    return baseline.with_weights(weights) if weights.any() else baseline
 
 
 def present(settings: WeightedFit, result: Comparison) -> Display:
-    charts = standard_charts(result, "Weights used")
+    curve = None
+    if result.weights is not None and result.scenario.dimension == 1:
+        # The ratio is infinite only where no source point can fall.
+        ratio = np.nan_to_num(result.scenario.ratio(x_grid(result.scenario)), posinf=0)
+        curve = 1 - settings.share + settings.share * ratio
+    charts = standard_charts(result, "Weights used", curve)
     charts[0].title = "The true ratio and the weights used"
     sentence = verdict(result)
     if result.weights is None:
@@ -90,36 +75,6 @@ def present(settings: WeightedFit, result: Comparison) -> Display:
     )
 
 
-def script(settings: WeightedFit) -> str:
-    result, learner = run(settings), settings.penalised()
-    cases = ['"no weights": None']
-    cases += ['"weights used": w'] if result.weighted else []
-    cases += ['"true weights": ratio'] if result.truly_weighted else []
-    costs = """
-        print(f"Effective size: {weights.effective_sample_size(w):.4g}")
-        print(f"Largest weight: {weights.normalise(w).max():.4g}")
-    """
-    return scripts.script(
-        "from lecture_core import learners, scenarios, weights",
-        settings.sample_code(),
-        f"""
-        t = {settings.share}
-        ratio = scenario.ratio(sample.x_source)
-        w = 1 - t + t * ratio
-
-        learner = learners.{type(learner).__name__}(degree={learner.degree}, ridge={learner.ridge})
-        cases = {{{", ".join(cases)}}}
-        for name, sample_weight in cases.items():
-            learner.fit(sample.x_source, sample.y_source, sample_weight)
-            print(f"Risk, {{name}}: {{scenario.risk(learner):.4g}}")
-
-        best = scenario.best_fit({settings.learner_code()})
-        print(f"Best in class: {{scenario.risk(best):.4g}}")
-        """,
-        costs if result.weighted else "",
-    )
-
-
 VIEW = View(
-    "fit", "Weighted fit", WeightedFit, ("share", "ridge", "scenario", "n_source"), run, present, script
+    "fit", "Weighted fit", WeightedFit, ("share", "ridge", "scenario", "n_source"), experiment, present
 )

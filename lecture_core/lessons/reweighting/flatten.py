@@ -13,7 +13,7 @@ from lecture_core.lessons.reweighting.tradeoff import (
     tradeoff_script,
 )
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import stops
 
 POWERS = tuple(step / 20 for step in range(21))

@@ -9,7 +9,7 @@ from lecture_core.lessons.reweighting import estimates
 from lecture_core.scenarios import Uniform, shimodaira
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
 

@@ -10,7 +10,7 @@ from lecture_core.lessons.reweighting.bound import DRAWS, Terms, bound_terms
 from lecture_core.scenarios import shimodaira
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 

@@ -15,7 +15,7 @@ from lecture_core.solvers.empirical_likelihood import maximise
 from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 
 _Z = 1.96

@@ -14,7 +14,7 @@ from lecture_core.scenarios import Bounded, Sample, Scenario, Uniform
 from lecture_core.solvers.empirical_likelihood import LINKS, log_link, maximise
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider, stops
 from lecture_core.teaching.studies import place_on, slope
 

@@ -9,7 +9,7 @@ from lecture_core.charts.chart import numbers
 from lecture_core.checks import Array
 from lecture_core.lessons.semiparametric.example import SEPARATED, Example
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 
 _X = Axis("x", (-3.5, 5.0))
 

@@ -13,7 +13,7 @@ from lecture_core.learners import Logistic
 from lecture_core.lessons.semiparametric.example import SEPARATED, SLOPES, Example, Pooled
 from lecture_core.solvers.empirical_likelihood import Profile, profile
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.settings import slider
 
 MULTIPLIERS = np.linspace(0, 1, 81)

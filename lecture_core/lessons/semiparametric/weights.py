@@ -1,13 +1,15 @@
 """The standard comparison for Qin's estimator."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+from lecture_core.comparison import Comparison
 from lecture_core.ratio import SemiParametric
-from lecture_core.teaching.comparison import Comparison
+from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, stops
+from lecture_core.teaching.standard import method_display
 
 _PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1e3, 3e3, 1e4)
 
@@ -34,23 +36,19 @@ class Weights(ModelSettings):
     )
 
 
-# Each degree needs its own penalty, so the estimator tunes afresh and nothing is listed as tunable.
-METHOD = Method[Weights](
-    SemiParametric,
-    "Qin's method",
-    lambda settings: {"degree": settings.ratio_degree, "penalty": settings.penalty, "link": settings.link},
-)
+def experiment(
+    baseline: Comparison, ratio_degree: int | None, penalty: float | None, link: Any
+) -> Comparison:
+    # Each degree needs its own penalty, so whatever is left at None is tuned afresh.
+    return baseline.with_estimator(SemiParametric(degree=ratio_degree, penalty=penalty, link=link))
 
 
-def run(settings: Weights) -> Comparison:
-    result = METHOD.run(settings)
-    if result.estimator is None:
-        return result
-    learned = {"ratio_degree": result.estimator.degree_, "penalty": result.estimator.penalty_}
-    return replace(
-        result, tuned={name: at for name, at in learned.items() if getattr(settings, name) is None}
-    )
+def present(settings: Weights, result: Comparison) -> Display:
+    display = method_display(settings, result, "Qin's method")
+    if settings.ratio_degree is not None or result.weights is None:
+        return display
+    return replace(display, tuned={**display.tuned, "ratio_degree": result.estimator.degree_})
 
 
 _SHOWN = ("penalty", "ratio_degree", "link", "scenario")
-VIEW = View("weights", "The weights", Weights, _SHOWN, run, METHOD.present, METHOD.script)
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

@@ -14,7 +14,7 @@ from lecture_core.progress import track
 from lecture_core.ratio import SeparateDensities
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import place_on

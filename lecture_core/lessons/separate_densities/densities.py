@@ -7,7 +7,7 @@ from lecture_core.lessons.separate_densities import estimates, knobs
 from lecture_core.lessons.separate_densities.estimates import SIDES, Estimates
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 
 _AUTOMATIC = "*Automatic* takes the value with this sample's best leave-one-out likelihood."

@@ -61,7 +61,7 @@ def estimate(settings: SampleSettings, **arguments: Any) -> Estimates:
 def tuning_fit(settings: SampleSettings, **arguments: Any) -> Any:
     """The cached fit that supplies automatic values, or None if the estimator refused."""
     try:
-        return fitted(settings, SeparateDensities, **arguments)
+        return fitted(settings.draw(), SeparateDensities, **arguments)
     except ValueError:
         return None
 

@@ -12,7 +12,7 @@ from lecture_core.lessons.separate_densities import estimates, knobs
 from lecture_core.lessons.separate_densities.estimates import Estimates
 from lecture_core.teaching import scripts
 from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.lesson import OldView as View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 
 _BANDWIDTHS = (0.005, 0.012, 0.025, 0.05, 0.08, 0.15, 0.3, 0.5, 1.0, 2.0)

@@ -3,18 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lecture_core.comparison import Comparison
 from lecture_core.lessons.separate_densities import knobs
 from lecture_core.ratio import SeparateDensities
-from lecture_core.teaching.comparison import Comparison
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import View
-from lecture_core.teaching.method import Method
+from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice
-from lecture_core.teaching.standard import standard_display
+from lecture_core.teaching.standard import method_display, tuned_values
 
-_NAME = "Quotient"
-_KNOBS = {"kde": "bandwidth", "histogram": "bandwidth", "neighbours": "neighbours", "mixture": "components"}
+KNOBS = {
+    "kde": ["bandwidth"],
+    "histogram": ["bandwidth"],
+    "neighbours": ["neighbours"],
+    "mixture": ["components"],
+    "gaussian": [],
+}
 _AUTOMATIC = "A value serves both densities. *Automatic* may give each its own, and shows the target's."
 
 
@@ -42,28 +47,28 @@ class Weights(ModelSettings):
     criterion: str = knobs.criterion_choice(when=lambda settings: settings.model == "mixture")
 
 
-def _arguments(settings: Weights) -> dict[str, Any]:
-    names = ("model", "bandwidth", "neighbours", "components", "rule", "kernel", "criterion")
-    return {name: getattr(settings, name) for name in names if name in settings.active_controls()}
-
-
-def _method(settings: Weights) -> Method[Weights]:
-    tunable = (_KNOBS[settings.model],) if settings.model in _KNOBS else ()
-    return Method(SeparateDensities, _NAME, _arguments, tunable)
-
-
-def run(settings: Weights) -> Comparison:
-    return _method(settings).run(settings)
+def experiment(
+    baseline: Comparison,
+    model: str,
+    bandwidth: float | None,
+    neighbours: int | None,
+    components: int | None,
+    rule: str,
+    kernel: str,
+    criterion: str,
+) -> Comparison:
+    options: dict[str, Any] = {"model": model, "rule": rule, "kernel": kernel, "criterion": criterion}
+    estimator = SeparateDensities(
+        bandwidth=bandwidth, neighbours=neighbours, components=components, **options
+    )
+    return compare_tuned(baseline, estimator, KNOBS[model], **options)
 
 
 def present(settings: Weights, result: Comparison) -> Display:
-    pairs: dict[str, Any] = dict(result.tuned)
-    return standard_display(replace(result, tuned={name: pair.target for name, pair in pairs.items()}), _NAME)
-
-
-def script(settings: Weights) -> str:
-    return _method(settings).script(settings)
+    display = method_display(settings, result, "Quotient")
+    pairs = tuned_values(settings, result.estimator)
+    return replace(display, tuned={name: pair.target for name, pair in pairs.items()})
 
 
 _SHOWN = ("bandwidth", "neighbours", "components", "model", "rule", "scenario")
-VIEW = View("weights", "The weights", Weights, _SHOWN, run, present, script)
+VIEW = View("weights", "The weights", Weights, _SHOWN, experiment, present)

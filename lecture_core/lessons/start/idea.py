@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from lecture_core.comparison import Comparison
 from lecture_core.ratio import KMM
-from lecture_core.teaching.comparison import Comparison, compare_estimator, compare_weights
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SAMPLES_KEPT, ModelSettings, scenario_choice
 from lecture_core.teaching.settings import slider
-from lecture_core.teaching.standard import standard_display, standard_script
+from lecture_core.teaching.standard import estimated_curve, standard_display
 from lecture_core.weights import flatten
 
 
@@ -27,21 +27,20 @@ class Idea(ModelSettings):
 
 
 @lru_cache(maxsize=SAMPLES_KEPT)
-def _at_full_power(settings: Idea) -> Comparison:
-    return compare_estimator(settings, KMM())
+def estimated(baseline: Comparison) -> Comparison:
+    return baseline.with_estimator(KMM())
 
 
-def run(settings: Idea) -> Comparison:
-    full = _at_full_power(replace(settings, power=1.0))
-    if full.weights is None or full.curve is None:
-        return full
-    weights = flatten(full.weights, settings.power)
-    result = compare_weights(settings, weights, full.curve**settings.power / weights.mean())
-    return replace(result, warnings=full.warnings)
+def experiment(baseline: Comparison, power: float) -> Comparison:
+    full = estimated(baseline)
+    return full if full.weights is None else full.with_weights(flatten(full.weights, power))
 
 
 def present(settings: Idea, result: Comparison) -> Display:
-    display = standard_display(result, "Estimate")
+    curve = estimated_curve(result)
+    if curve is not None and result.weights is not None:
+        curve = curve**settings.power / result.weights.mean()
+    display = standard_display(result, "Estimate", curve)
     if settings.power > 0:
         return display
     sentence = (
@@ -52,12 +51,4 @@ def present(settings: Idea, result: Comparison) -> Display:
     return replace(display, sentence=sentence)
 
 
-def script(settings: Idea) -> str:
-    code = f"""
-        estimate = KMM().fit(source=sample.x_source, target=sample.x_target)
-        w = weights.flatten(estimate.weights_, power={settings.power})
-    """
-    return standard_script(settings, "from lecture_core.ratio import KMM", code)
-
-
-VIEW = View("idea", "The idea", Idea, ("power", "scenario", "n_source"), run, present, script)
+VIEW = View("idea", "The idea", Idea, ("power", "scenario", "n_source"), experiment, present)

@@ -7,7 +7,7 @@ from lecture_core.diagnosis import Report
 from lecture_core.lessons.your_data.choices import Choices
 from lecture_core.lessons.your_data.pair import Pair, Rule
 from lecture_core.tables import weighted_csv
-from lecture_core.teaching.scripts import script
+from lecture_core.teaching.legacy_scripts import script
 
 
 def table_name(pair: Pair) -> str:

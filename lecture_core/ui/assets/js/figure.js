@@ -19,8 +19,8 @@ export class Figure {
 
   // Resolves to whether it now shows something else.
   async draw(chart, theme, moving) {
-    if (this.caption.textContent !== chart.title) {
-      this.caption.textContent = chart.title;
+    if (this.caption.textContent !== `${chart.title} ${chart.key}`) {
+      this.caption.replaceChildren(`${chart.title} `, element("small", { textContent: chart.key }));
       this.hidden.clear();
     }
     const signature = JSON.stringify([theme, ...this.hidden]) + chart.figure;
@@ -74,7 +74,7 @@ export class Figure {
 
   // On the page the title and the legend are outside the plot; the saved picture needs them inside.
   save() {
-    const text = this.caption.textContent;
+    const text = this.caption.textContent.trim();
     const legend = { orientation: "h", x: 0, xref: "container", y: 0.9, yref: "container", yanchor: "top" };
     const margin = { ...this.plot.layout.margin, t: 96 };
     const layout = { ...structuredClone(this.plot.layout), legend, margin, showlegend: true };
