@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 from scipy.special import xlogy
+from scipy.stats import ttest_1samp
 
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
@@ -39,13 +40,13 @@ def median_error(results):
 
 
 def test_tuning_beats_narrow_and_wide_bumps_and_narrows_for_two_peaks():
-    tuned = [weights.run(weights.Weights(seed=seed)) for seed in range(4)]
+    tuned = [weights.VIEW.run(weights.Weights(seed=seed)) for seed in range(4)]
     assert median_error(tuned) < 0.5 * min(median_error(runs("narrow")), median_error(runs("wide")))
     assert all(effective_sample_size(r.weights) > 170 for r in runs("wide"))
     assert all(1.3 * r.best.risk < r.weighted.risk < r.unweighted.risk for r in runs("wide"))
     peaks = runs("two-bumps", 4)
     assert all(r.estimator.ratio([-1.5, 1.5]).min() > 3 * r.estimator.ratio([0])[0] for r in peaks)
-    assert max(r.tuned["bandwidth"] for r in peaks) < min(r.tuned["bandwidth"] for r in tuned)
+    assert max(r.estimator.bandwidth_ for r in peaks) < min(r.estimator.bandwidth_ for r in tuned)
 
 
 def test_twenty_inputs_leave_the_weights_little_better_than_equal():
@@ -66,7 +67,7 @@ def test_the_cvxpy_in_the_prose_is_kliep():
 
 
 def test_few_bumps_are_used_and_two_are_too_few():
-    assert np.mean([np.count_nonzero(fit.coefficients_) <= 10 for fit in runs("every-point", 12)]) >= 0.9
+    assert np.mean([r.bumps_in_use <= 10 for r in runs("every-point", 12)]) >= 0.9
     few, many = (
         np.median([shown("too-few", seed=seed, n_centres=b)["Ratio error"] for seed in range(6)])
         for b in (2, 50)
@@ -76,22 +77,34 @@ def test_few_bumps_are_used_and_two_are_too_few():
 
 def test_the_sum_sometimes_towers_where_the_source_is_thin():
     grid = np.linspace(*TOY.x_range, 61)
-    curves = np.array([fit.ratio(grid) for fit in runs("tower", 12)])
+    curves = np.array([r.fit.ratio(grid) for r in runs("tower", 12)])
     towers = curves[curves.max(axis=1) > TOY.ratio_range[1]]
     assert 0 < len(towers) < 6
     source = TOY.density(grid, "source")
     assert source[towers.argmax(axis=1)].max() < source.max() / 2
 
 
+def test_the_bandwidth_is_in_pooled_standard_deviations():
+    settings = bumps.Bumps()
+    fit, sample = bumps.VIEW.run(settings).fit, settings.draw()
+    kernel = Gaussian(settings.bandwidth * np.vstack([sample.x_source, sample.x_target]).std())
+    assert fit.constant_ + kernel(sample.x_source, fit.centres_) @ fit.coefficients_ == pytest.approx(
+        fit.weights_
+    )
+    assert settings.controls()["bandwidth"].label.endswith("(in sd)")
+
+
 def test_more_bumps_raise_the_likelihood_and_soon_hardly_do():
     for seed in range(4):
-        scores = [bumps.run(bumps.Bumps(n_centres=b, seed=seed)).kl_divergence_ for b in (1, 5, 50, 200)]
+        scores = [
+            bumps.VIEW.run(bumps.Bumps(n_centres=b, seed=seed)).fit.kl_divergence_ for b in (1, 5, 50, 200)
+        ]
         assert np.diff(scores).min() > -1e-7
         assert scores[-1] - scores[-2] < 0.05
 
 
 def test_the_training_score_picks_spikes_and_the_held_out_score_does_not():
-    for seed, search in enumerate(runs("spikes", 4)):
+    for seed, search in enumerate(r.search for r in runs("spikes", 4)):
         truth = TOY.ratio(TOY.draw(seed=seed).x_source)
         assert search.training.argmax() <= 1
         assert search.training[0] > 2 * TOY_KL
@@ -101,7 +114,7 @@ def test_the_training_score_picks_spikes_and_the_held_out_score_does_not():
 
 
 def test_with_no_shift_narrow_bumps_invent_one():
-    searches = runs("nothing-to-find", 3)
+    searches = [r.search for r in runs("nothing-to-find", 3)]
     assert all(search.training[validation.BANDWIDTHS.index(0.04)] > 0.2 for search in searches)
     assert all(validation.BANDWIDTHS[search.held_out.argmax()] >= 0.5 for search in searches)
 
@@ -110,12 +123,15 @@ def test_with_no_shift_narrow_bumps_invent_one():
 @pytest.mark.parametrize("scenario", ["shimodaira", "two_bumps", "rough"])
 def test_the_bound_is_tight_at_the_ratio_alone(scenario, divergence):
     settings = variational.Variational(scenario=scenario, divergence=divergence, power=1)
-    assert variational.POWERS[variational.run(settings).exact[:-1].argmax()] == pytest.approx(1)
+
+    def curve(scale):
+        laws, sample = settings.build_scenario(), settings.draw()
+        return variational.lower_bounds(laws, sample, divergence, scale, variational.POWERS)[0]
+
+    assert variational.POWERS[curve(1).argmax()] == pytest.approx(1)
     assert readouts(variational.VIEW.display(settings))["Gap"] == 0
-    for scale in (0.8, 1.2):
-        assert (
-            variational.run(replace(settings, scale=scale)).exact.max() < variational.run(settings).exact[-1]
-        )
+    assert curve(1).max() == pytest.approx(variational.VIEW.run(settings).exact, abs=1e-6)
+    assert max(curve(0.8).max(), curve(1.2).max()) < curve(1).max()
 
 
 def test_the_gaps_have_their_closed_forms():
@@ -145,7 +161,14 @@ def test_a_light_penalty_overshoots_and_a_heavy_one_falls_short():
     assert all(r.fit.kl_divergence_ > TOY_KL for r in loose)
     assert np.median([nwj.exact_bound(TOY, r.fit) for r in loose]) < 0
     assert all(0 < r.fit.kl_divergence_ < 0.6 * TOY_KL for r in stiff)
-    assert all(r.path[:, 1].max() < TOY_KL for r in loose + stiff)
+    for seed, r in [*enumerate(loose), *enumerate(stiff)]:
+        assert nwj.path(TOY, TOY.draw(seed=seed), r.fit.bandwidth_)[:, 1].max() < TOY_KL
+
+
+def test_with_no_shift_even_a_heavy_penalty_overshoots():
+    for seed in range(4):
+        result = nwj.VIEW.run(nwj.Penalised(scenario="no_shift", penalty=1.0, bandwidth=1.0, seed=seed))
+        assert result.true_kl == 0 < result.fit.kl_divergence_ < 0.02
 
 
 def test_the_estimate_needs_its_plus_one():
@@ -156,15 +179,24 @@ def test_the_estimate_needs_its_plus_one():
 
 
 def test_without_overlap_the_estimate_never_settles():
-    estimates = runs("apart", 1)[0].path[:, 0]
+    settings = LESSON.presets["apart"].settings
+    estimates = nwj.path(settings.build_scenario(), settings.draw(), settings.bandwidth)[:, 0]
     assert (estimates[:5] > 2 * estimates[1:6]).all()
 
 
 def test_errors_fall_at_rates_within_the_theorems():
-    for errors in rates.run(rates.Rates()).values():
+    for errors in rates.VIEW.run(rates.Rates()).values():
         assert -0.6 < slope(rates.SIZES, errors.hellinger.mean(axis=1)) < -0.25
         assert slope(rates.SIZES, errors.of_kl.mean(axis=1)) < -0.35
         assert (errors.l1[-1] < 2.05 * errors.hellinger[-1]).all()
+
+
+def test_the_bars_are_95_percent_intervals():
+    study = runs("outside", 1)[0]
+    chart = rates.present(LESSON.presets["outside"].settings, study).charts[0]
+    draws = study["KLIEP"].hellinger[0]
+    low, high = ttest_1samp(draws, 0).confidence_interval(0.95)
+    assert chart.traces[0]["error_y"]["array"][0] == pytest.approx((high - low) / 2, rel=0.01)
 
 
 def test_wide_bumps_give_kliep_a_floor():

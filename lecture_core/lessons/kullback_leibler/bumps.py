@@ -1,6 +1,7 @@
 """KLIEP's bumps one by one, and the law that their sum makes of the source."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,12 +9,12 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import add_densities, x_grid
 from lecture_core.kernels import Gaussian
 from lecture_core.lessons.kullback_leibler import shared
+from lecture_core.lessons.kullback_leibler.shared import exact_kl
 from lecture_core.ratio import KLIEP
-from lecture_core.scenarios import Scenario
-from lecture_core.teaching import scripts
+from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import scenario_choice
 from lecture_core.weights import ratio_error
@@ -26,10 +27,18 @@ class Bumps(shared.Overlapping):
     bandwidth: float = shared.bandwidth_stops(log_stops(0.15, 3.0), 0.2)
 
 
-def run(settings: Bumps) -> KLIEP:
-    return fitted(
-        settings.draw(), KLIEP, bandwidth=settings.bandwidth, n_centres=settings.n_centres, min_coverage=0
-    )
+class Estimate(NamedTuple):
+    fit: KLIEP
+    bumps_in_use: int
+    true_kl: float
+    mean_weight: float
+    error: float
+
+
+def experiment(scenario: Scenario, sample: Sample, n_centres: int, bandwidth: float) -> Estimate:
+    fit = fitted(sample, KLIEP, bandwidth=bandwidth, n_centres=n_centres, min_coverage=0)
+    error = ratio_error(fit.weights_, scenario.ratio(sample.x_source))
+    return Estimate(fit, np.sum(fit.coefficients_ > 0), exact_kl(scenario), fit.weights_.mean(), error)
 
 
 def _parts_chart(scenario: Scenario, fit: KLIEP) -> Chart:
@@ -60,43 +69,24 @@ def _laws_chart(scenario: Scenario, fit: KLIEP) -> Chart:
     return add_densities(chart, scenario).line(grid, reweighted, Role.ESTIMATE, "Sum × source", width=3)
 
 
-def present(settings: Bumps, fit: KLIEP) -> Display:
-    scenario, used = settings.build_scenario(), int(np.count_nonzero(fit.coefficients_))
-    error = ratio_error(fit.weights_, scenario.ratio(settings.draw().x_source))
+def present(settings: Bumps, result: Estimate) -> Display:
+    scenario, fit, at = settings.build_scenario(), result.fit, Trail(result)
     readouts = [
-        Readout("Bumps in use", used, "Those whose coefficient is above 0.", Role.ESTIMATE),
-        Readout("Mean log weight", fit.kl_divergence_, "Over the target points. KLIEP maximises this."),
-        shared.true_kl_readout(scenario),
-        Readout("Mean weight", float(fit.weights_.mean()), "Over the source points. This is the constraint."),
-        Readout("Ratio error", error, "Mean distance from the true ratio, over the source points."),
+        Readout("Bumps in use", at.bumps_in_use, "Those whose coefficient is above 0.", Role.ESTIMATE),
+        Readout("Mean log weight", at.fit.kl_divergence_, "Over the target points. KLIEP maximises this."),
+        shared.true_kl_readout(at),
+        Readout("Mean weight", at.mean_weight, "Over the source points. This is the constraint."),
+        Readout("Ratio error", at.error, "Mean distance from the true ratio, over the source points."),
     ]
     offered = len(fit.centres_)
     sentence = (
-        f"KLIEP uses **{used}** of {offered} bump{'s' if offered > 1 else ''}"
+        f"KLIEP uses **{result.bumps_in_use}** of {offered} bump{'s' if offered > 1 else ''}"
         f"{' and the constant' if fit.constant_ > 0 else ''}. The target's mean log weight reaches "
-        f"**{number(fit.kl_divergence_)}**, and the ratio error is **{number(error, 2)}**."
+        f"**{number(fit.kl_divergence_)}**, and the ratio error is **{number(result.error, 2)}**."
     )
     return Display(
         [_parts_chart(scenario, fit), _laws_chart(scenario, fit)], readouts, sentence, fit.warnings_
     )
 
 
-def script(settings: Bumps) -> str:
-    return scripts.script(
-        "from lecture_core import scenarios, weights\nfrom lecture_core.ratio import KLIEP",
-        settings.sample_code(),
-        f"""
-        fit = KLIEP(bandwidth={settings.bandwidth}, n_centres={settings.n_centres}, min_coverage=0)
-        fit.fit(source=sample.x_source, target=sample.x_target)
-
-        error = weights.ratio_error(fit.weights_, scenario.ratio(sample.x_source))
-        print(f"Bumps in use: {{(fit.coefficients_ > 0).sum()}}")
-        print(f"Mean log weight: {{fit.kl_divergence_:.4g}}")
-        print(f"True KL: {{scenario.kl_divergence:.4g}}")
-        print(f"Mean weight: {{fit.weights_.mean():.4g}}")
-        print(f"Ratio error: {{error:.4g}}")
-        """,
-    )
-
-
-VIEW = View("bumps", "The bumps", Bumps, ("n_centres", "bandwidth", "scenario"), run, present, script)
+VIEW = View("bumps", "The bumps", Bumps, ("n_centres", "bandwidth", "scenario"), experiment, present)

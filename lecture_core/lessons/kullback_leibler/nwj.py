@@ -11,20 +11,20 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import ratio_chart, x_grid
 from lecture_core.checks import Array
 from lecture_core.lessons.kullback_leibler import shared
+from lecture_core.lessons.kullback_leibler.shared import exact_kl, unless_ruinous
 from lecture_core.ratio import NWJ
-from lecture_core.scenarios import Scenario
-from lecture_core.teaching import scripts
+from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
-from lecture_core.teaching.sample import SampleSettings, scenario_choice
+from lecture_core.teaching.sample import scenario_choice
 from lecture_core.teaching.settings import stops
-from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.standard import breakdowns, tuned_values
 from lecture_core.weights import ratio_error
 
 PENALTIES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-_CENTRES = 40  # plenty on a line, and a whole path of fits stays quick
+CENTRES = 40  # plenty on a line, and quick to fit
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class Penalised(shared.Overlapping):
     bandwidth: float | None = shared.bandwidth_stops(log_stops(0.1, 5.0), None)
 
 
-class Result(NamedTuple):
-    """``path`` has a row for each of ``PENALTIES``: the KL estimate, and the exact bound of that fit."""
-
+class Estimate(NamedTuple):
     fit: NWJ
-    path: Array
-    tuned: dict[str, float]
+    true_kl: float
+    bound: float | str
+    without_the_one: float
+    error: float | None
 
 
 def exact_bound(scenario: Scenario, fit: NWJ) -> float:
@@ -55,29 +55,27 @@ def exact_bound(scenario: Scenario, fit: NWJ) -> float:
     return float(p0 @ np.log(fit.ratio(x0).clip(1e-300)) - p1 @ fit.ratio(x1) + 1)
 
 
-def _automatic(settings: Penalised) -> list[str]:
-    return [name for name in ("bandwidth", "penalty") if getattr(settings, name) is None]
-
-
-def run(settings: Penalised) -> Result:
-    tuned = {
-        name: getattr(fitted(settings.draw(), NWJ, n_centres=_CENTRES), f"{name}_")
-        for name in _automatic(settings)
-    }
-    chosen = {"bandwidth": settings.bandwidth, "penalty": settings.penalty} | tuned
-    fit = fitted(settings.draw(), NWJ, n_centres=_CENTRES, **chosen)
-    return Result(fit, _path(settings.sample_only(), fit.bandwidth_), tuned)
+def experiment(
+    scenario: Scenario, sample: Sample, bandwidth: float | None, penalty: float | None
+) -> Estimate:
+    if bandwidth is None or penalty is None:
+        tuned = fitted(sample, NWJ, n_centres=CENTRES)
+        bandwidth, penalty = bandwidth or tuned.bandwidth_, penalty or tuned.penalty_
+    fit = fitted(sample, NWJ, bandwidth=bandwidth, penalty=penalty, n_centres=CENTRES)
+    bound = unless_ruinous(exact_bound(scenario, fit))
+    error = ratio_error(fit.weights_, scenario.ratio(sample.x_source)) if scenario.has_ratio else None
+    return Estimate(fit, exact_kl(scenario), bound, fit.kl_divergence_ - 1, error)
 
 
 @lru_cache(maxsize=32)
-def _path(settings: SampleSettings, bandwidth: float) -> Array:
-    scenario, sample = settings.build_scenario(), settings.draw()
-    estimators = (NWJ(bandwidth=bandwidth, penalty=penalty, n_centres=_CENTRES) for penalty in PENALTIES)
+def path(scenario: Scenario, sample: Sample, bandwidth: float) -> Array:
+    """A row for each of ``PENALTIES``: the KL estimate, and the exact bound of that fit."""
+    estimators = (NWJ(bandwidth=bandwidth, penalty=penalty, n_centres=CENTRES) for penalty in PENALTIES)
     fits = (estimator.fit(source=sample.x_source, target=sample.x_target) for estimator in estimators)
     return np.array([(fit.kl_divergence_, exact_bound(scenario, fit)) for fit in fits])
 
 
-def _path_chart(result: Result, kl: float) -> Chart:
+def _path_chart(curves: Array, fit: NWJ, kl: float) -> Chart:
     top = 1.6 * kl + 0.4 if math.isfinite(kl) else 12
     alt = "The KL estimate against the penalty, with the true KL and the exact bound that each fit gives."
     ticks = {1e-4: "0.0001", 0.001: "0.001", 0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
@@ -85,30 +83,27 @@ def _path_chart(result: Result, kl: float) -> Chart:
     chart = Chart("Estimating the KL", horizontal, Axis("divergence", (-0.3 * top, top)), alt=alt)
     if math.isfinite(kl):
         chart.line((6e-5, 16), (kl, kl), Role.TRUTH, "True KL", width=2)
-    estimates, bounds = result.path.clip(-10 * top, 10 * top).T
+    estimates, bounds = curves.clip(-10 * top, 10 * top).T
     chart.line(PENALTIES, bounds, Role.RIVAL, "Exact bound", width=2)
     chart.line(PENALTIES, estimates, Role.ESTIMATE, "KL estimate", width=3.5)
-    here = horizontal.pin(result.fit.penalty_), [result.fit.kl_divergence_]  # tuning may go below the slider
+    here = horizontal.pin(fit.penalty_), [fit.kl_divergence_]  # tuning may go below the slider
     return chart.points(*here, Role.ESTIMATE, size=14, opacity=1, pin=True)
 
 
-def present(settings: Penalised, result: Result) -> Display:
-    scenario, sample, fit = settings.build_scenario(), settings.draw(), result.fit
-    kl, estimate, bound = shared.exact_kl(scenario), fit.kl_divergence_, exact_bound(scenario, fit)
+def present(settings: Penalised, result: Estimate) -> Display:
+    scenario, sample, fit, at = settings.build_scenario(), settings.draw(), result.fit, Trail(result)
+    kl, estimate, earned = result.true_kl, fit.kl_divergence_, result.bound
     charts = [
-        _path_chart(result, kl),
+        _path_chart(path(scenario, sample, fit.bandwidth_), fit, kl),
         ratio_chart(scenario, sample, fit.weights_, fit.ratio(x_grid(scenario)), "NWJ"),
     ]
-    earned = shared.unless_ruinous(bound)
-    error = ratio_error(fit.weights_, scenario.ratio(sample.x_source)) if scenario.has_ratio else None
+    bound = "The bound at the fitted h, from the"
     readouts = [
-        Readout("KL estimate", estimate, "The bound at the fitted h, from the same samples.", Role.ESTIMATE),
-        shared.true_kl_readout(scenario),
-        Readout("Exact bound", earned, "The bound at the fitted h, from the two laws.", Role.RIVAL),
-        Readout("Without the + 1", estimate - 1, "The estimate as the slide prints it."),
-        Readout(
-            "Ratio error", "no ratio exists" if error is None else error, "Mean distance from the ratio."
-        ),
+        Readout("KL estimate", at.fit.kl_divergence_, f"{bound} same samples.", Role.ESTIMATE),
+        shared.true_kl_readout(at),
+        Readout("Exact bound", at.bound, f"{bound} two laws.", Role.RIVAL),
+        Readout("Without the + 1", at.without_the_one, "The estimate as the slide prints it."),
+        Readout("Ratio error", at.error, "Mean distance from the ratio.", otherwise="no ratio exists"),
     ]
     if math.isinf(kl):
         sentence = f"The true KL is infinite. Only the penalty holds the estimate at **{number(estimate)}**."
@@ -118,34 +113,8 @@ def present(settings: Penalised, result: Result) -> Display:
             f"**{number(kl)}**. Judged by the whole laws, the fitted function's bound is "
             f"**{earned if isinstance(earned, str) else number(earned)}**."
         )
-    return Display(charts, readouts, sentence, breakdowns(scenario) or fit.warnings_, tuned=result.tuned)
+    warnings = breakdowns(scenario) or fit.warnings_
+    return Display(charts, readouts, sentence, warnings, tuned=tuned_values(settings, fit))
 
 
-def script(settings: Penalised) -> str:
-    automatic = _automatic(settings)
-    arguments = ", ".join(
-        f"{name}={f'tuned.{name}_' if name in automatic else getattr(settings, name)}"
-        for name in ("bandwidth", "penalty")
-    )
-    return scripts.script(
-        "import numpy as np",
-        "from lecture_core import scenarios, weights\nfrom lecture_core.ratio import NWJ",
-        settings.sample_code(),
-        'inputs = {"source": sample.x_source, "target": sample.x_target}\n'
-        + (f"tuned = NWJ(n_centres={_CENTRES}).fit(**inputs)\n" if automatic else "")
-        + f"fit = NWJ({arguments}, n_centres={_CENTRES}).fit(**inputs)",
-        """
-        (x1, p1), (x0, p0) = scenario.quadrature("source"), scenario.quadrature("target")
-        bound = p0 @ np.log(fit.ratio(x0).clip(1e-300)) - p1 @ fit.ratio(x1) + 1
-        print(f"KL estimate: {fit.kl_divergence_:.4g}")
-        print(f"True KL: {scenario.kl_divergence:.4g}")
-        print(f"Exact bound: {bound:.4g}")
-        print(f"Without the constant: {fit.kl_divergence_ - 1:.4g}")
-        if scenario.has_ratio:
-            error = weights.ratio_error(fit.weights_, scenario.ratio(sample.x_source))
-            print(f"Ratio error: {error:.4g}")
-        """,
-    )
-
-
-VIEW = View("nwj", "Estimating KL", Penalised, ("penalty", "bandwidth", "scenario"), run, present, script)
+VIEW = View("nwj", "Estimating KL", Penalised, ("penalty", "bandwidth", "scenario"), experiment, present)

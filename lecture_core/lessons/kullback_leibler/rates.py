@@ -11,15 +11,16 @@ from lecture_core.checks import Array
 from lecture_core.lessons.kullback_leibler.shared import bandwidth_stops
 from lecture_core.progress import track
 from lecture_core.ratio import KLIEP, NWJ
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider
 from lecture_core.teaching.studies import slope
+from lecture_core.teaching.uncertainty import margin
 
 SIZES = (30, 100, 300, 1000)
-_CENTRES = 30
+CENTRES = 30
 _ROLES = {"KLIEP": Role.ESTIMATE, "NWJ": Role.RIVAL}
 
 
@@ -42,28 +43,34 @@ class Rates(ScenarioSettings):
 
 
 class Errors(NamedTuple):
-    """Each has one row for each of ``SIZES``, and one column for each draw."""
-
-    hellinger: Array
+    hellinger: Array  # a row for each size, and a column for each draw
     l1: Array
     of_kl: Array
 
+    @property
+    def at_largest(self) -> dict[str, float]:
+        return {"hellinger": self.hellinger[-1].mean(), "l1": self.l1[-1].mean()}
 
-def run(settings: Rates) -> Mapping[str, Errors]:
-    scenario = settings.build_scenario()
+    @property
+    def hellinger_slope(self) -> float:
+        return slope(SIZES, self.hellinger.mean(axis=1))
+
+
+def experiment(scenario: Scenario, bandwidth: float, draws: int, seed: int) -> dict[str, Errors]:
     points, masses = scenario.quadrature("source")
     truth = scenario.ratio(points)
-    errors: dict[str, list[tuple[float, float, float]]] = {name: [] for name in _ROLES}
-    samples = [sample for n in SIZES for sample in scenario.draw_many(settings.draws, n, n, settings.seed)]
+    errors: dict[str, list[tuple[float, float, float]]] = {"KLIEP": [], "NWJ": []}
+    samples = [sample for n in SIZES for sample in scenario.draw_many(draws, n, n, seed)]
     for sample in track(samples, "Fitting both methods to each sample"):
-        for estimator in (
-            KLIEP(bandwidth=settings.bandwidth, n_centres=_CENTRES),
-            NWJ(bandwidth=settings.bandwidth, n_centres=_CENTRES, penalty=1 / len(sample.x_source)),
-        ):
+        estimators: dict[str, KLIEP | NWJ] = {
+            "KLIEP": KLIEP(bandwidth=bandwidth, n_centres=CENTRES),
+            "NWJ": NWJ(bandwidth=bandwidth, n_centres=CENTRES, penalty=1 / len(sample.x_source)),
+        }
+        for name, estimator in estimators.items():
             w = estimator.fit(source=sample.x_source, target=sample.x_target).ratio(points)
             hellinger = np.sqrt(masses @ (np.sqrt(w) - np.sqrt(truth)) ** 2)
             of_kl = abs(estimator.kl_divergence_ - scenario.kl_divergence)
-            errors[type(estimator).__name__].append((hellinger, float(masses @ np.abs(w - truth)), of_kl))
+            errors[name].append((hellinger, float(masses @ np.abs(w - truth)), of_kl))
     return {name: Errors(*np.transpose(rows).reshape(3, len(SIZES), -1)) for name, rows in errors.items()}
 
 
@@ -76,8 +83,7 @@ def _chart(title: str, vertical: Axis, errors: Mapping[str, Array], guides: Mapp
         chart.line(SIZES, guide, Role.TRUTH, width=2)
         chart.label(SIZES[-1], guide[-1], name, Role.TRUTH, xanchor="left", xshift=8)
     for name, values in errors.items():
-        error = values.std(axis=1, ddof=1) / np.sqrt(values.shape[1])
-        chart.line(SIZES, values.mean(axis=1), _ROLES[name], name, markers=True, error=error)
+        chart.line(SIZES, values.mean(axis=1), _ROLES[name], name, markers=True, error=margin(values, axis=1))
     return chart
 
 
@@ -101,14 +107,17 @@ def present(settings: Rates, study: Mapping[str, Errors]) -> Display:
     last = f"at n = {SIZES[-1]:,}, averaged over draws."
     power = "The power of n that the Hellinger distance follows. It varies by about 0.05 from seed to seed."
     readouts = []
-    for name, errors in study.items():
-        distance = float(errors.hellinger[-1].mean())
+    for name, role in _ROLES.items():
+        at = Trail(study)[name]
         readouts += [
             Readout(
-                f"Hellinger, {name}", distance, f"The distance H from the true ratio {last}", _ROLES[name]
+                f"Hellinger, {name}",
+                at.at_largest["hellinger"],
+                f"The distance H from the true ratio {last}",
+                role,
             ),
-            Readout(f"L1, {name}", float(errors.l1[-1].mean()), f"E|ŵ − w| under the source {last}"),
-            Readout(f"Slope, {name}", slope(SIZES, errors.hellinger.mean(axis=1)), power),
+            Readout(f"L1, {name}", at.at_largest["l1"], f"E|ŵ − w| under the source {last}"),
+            Readout(f"Slope, {name}", at.hellinger_slope, power),
         ]
     kliep, nwj = (
         f"from {number(errors.hellinger[0].mean(), 2)} to **{number(errors.hellinger[-1].mean(), 2)}**"
@@ -121,36 +130,4 @@ def present(settings: Rates, study: Mapping[str, Errors]) -> Display:
     return Display(charts, readouts, sentence, [] if covered else [outside])
 
 
-def script(settings: Rates) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import scenarios
-        from lecture_core.ratio import KLIEP, NWJ
-
-        scenario = {settings.scenario_code()}
-        points, masses = scenario.quadrature("source")
-        truth = scenario.ratio(points)
-        sizes, basis = {list(SIZES)}, {{"bandwidth": {settings.bandwidth}, "n_centres": {_CENTRES}}}
-
-
-        def errors(estimator, sample):
-            w = estimator.fit(source=sample.x_source, target=sample.x_target).ratio(points)
-            return np.sqrt(masses @ (np.sqrt(w) - np.sqrt(truth)) ** 2), masses @ np.abs(w - truth)
-
-
-        for name in ["KLIEP", "NWJ"]:
-            curves = []
-            for n in sizes:
-                estimator = KLIEP(**basis) if name == "KLIEP" else NWJ(**basis, penalty=1 / n)
-                batch = scenario.draw_many({settings.draws}, n, n, seed={settings.seed})
-                curves.append(np.mean([errors(estimator, sample) for sample in batch], axis=0))
-            hellinger, l1 = np.transpose(curves)
-            slope = np.polyfit(np.log(sizes), np.log(hellinger), 1)[0]
-            print(f"{{name}}: Hellinger {{hellinger[-1]:.4g}}, L1 {{l1[-1]:.4g}}, slope {{slope:.4g}}")
-        """
-    )
-
-
-VIEW = View("rates", "Against n", Rates, ("bandwidth", "scenario", "draws"), run, present, script, slow=True)
+VIEW = View("rates", "Against n", Rates, ("bandwidth", "scenario", "draws"), experiment, present, slow=True)

@@ -7,7 +7,7 @@ from typing import Any
 from lecture_core.charts import Role
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.display import Readout
+from lecture_core.teaching.display import Readout, Trail
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import stops
 
@@ -26,7 +26,7 @@ class Overlapping(SampleSettings):
 def bandwidth_stops(values: Sequence[float], default: float | None) -> Any:
     help = "The width of each bump, in standard deviations of the two samples pooled."
     help += " *Automatic* takes the one that scores best on held-out points." if default is None else ""
-    return stops(r"Bandwidth $\sigma$", values, default=default, help=help)
+    return stops(r"Bandwidth $\sigma$ (in sd)", values, default=default, help=help)
 
 
 def centre_stops(default: int) -> Any:
@@ -39,8 +39,8 @@ def exact_kl(scenario: Scenario) -> float:
     return round(scenario.kl_divergence, 9)
 
 
-def true_kl_readout(scenario: Scenario) -> Readout:
-    return Readout("True KL", exact_kl(scenario), "KL(target ‖ source), from the two laws.", Role.TRUTH)
+def true_kl_readout(at: Trail) -> Readout:
+    return Readout("True KL", at.true_kl, "KL(target ‖ source), from the two laws.", Role.TRUTH)
 
 
 def unless_ruinous(score: float) -> float | str:
