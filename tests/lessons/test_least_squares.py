@@ -9,8 +9,18 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from lecture_core import scenarios
-from lecture_core.lessons.least_squares import LESSON, coefficients, divergence, relative, theorem, tuning
-from lecture_core.ratio import KMM, ULSIF, KuLSIF
+from lecture_core.cautions import GridEdge, Unstable
+from lecture_core.kernels import Gaussian, median_distance
+from lecture_core.lessons.least_squares import (
+    LESSON,
+    coefficients,
+    divergence,
+    relative,
+    theorem,
+    tuning,
+    weights,
+)
+from lecture_core.ratio import KMM, LSIF, ULSIF, KuLSIF
 from tests.support.displays import check_display
 from tests.support.lessons import readouts
 
@@ -38,9 +48,9 @@ def test_the_loss_is_half_the_squared_error_less_half_of_one_plus_chi_squared(g)
 def test_kulsif_is_kernel_mean_matching_where_no_constraint_binds():
     sample = scenarios.rough(1).draw(80, 80)
     data = {"source": sample.x_source, "target": sample.x_target}
-    weights = KuLSIF(bandwidth=2, penalty=0.1).fit(**data).raw_weights_
-    assert weights.min() > 0
-    assert weights == pytest.approx(KMM(bandwidth=2, ridge=8, epsilon=0.9).fit(**data).weights_, abs=1e-4)
+    raw = KuLSIF(bandwidth=2, penalty=0.1).fit(**data).raw_weights_
+    assert raw.min() > 0
+    assert raw == pytest.approx(KMM(bandwidth=2, ridge=8, epsilon=0.9).fit(**data).weights_, abs=1e-4)
 
 
 def test_kulsif_and_ulsif_repair_the_fit_and_narrow_bumps_spike():
@@ -48,6 +58,13 @@ def test_kulsif_and_ulsif_repair_the_fit_and_narrow_bumps_spike():
     assert median("kernel", "Risk, uLSIF", method="ulsif") < 0.105
     assert median("too-narrow", "Largest weight") > 2 * 3.64
     assert median("too-narrow", "Effective size") < 0.7 * median("kernel", "Effective size", method="ulsif")
+
+
+def test_two_warnings_never_give_opposite_advice():
+    (warning,) = weights.VIEW.display(weights.Weights(method="lsif", scenario="no_overlap")).warnings
+    assert warning.startswith("No ratio exists")
+    assert weights.consistent((Unstable("wider"), GridEdge("narrower"))) == ("wider",)
+    assert weights.consistent((GridEdge("narrower"),)) == ("narrower",)
 
 
 def test_with_many_inputs_negative_coefficients_help():
@@ -85,9 +102,15 @@ def test_a_flat_fit_scores_minus_a_half():
 
 def test_the_valley_slants_and_the_map_shows_the_estimators_own_choice():
     settings = tuning.Surface()
-    grid, sample = tuning.run(settings), settings.draw()
+    cells, sample = tuning.VIEW.run(settings), settings.draw()
+    grid, chosen, x = cells.grid, cells.place["chosen"], np.linspace(-2, 2, 9)
     fit = ULSIF().fit(source=sample.x_source, target=sample.x_target)
-    assert grid.weights[grid.chosen] == pytest.approx(fit.weights_, abs=1e-6)
+    assert grid.weights[chosen] == pytest.approx(fit.weights_, abs=1e-6)
+    assert tuning.curve(grid, chosen, x) == pytest.approx(fit.ratio(x), abs=1e-6)
+    pooled = np.vstack([sample.x_source, sample.x_target])
+    assert fit.tuning_.grids["bandwidth"] / median_distance(pooled / pooled.std()) == pytest.approx(
+        tuning.WIDTHS
+    )
     assert grid.scores[6].argmin() < grid.scores[1].argmin() - 4
 
 
@@ -112,7 +135,9 @@ def test_an_unbounded_ratio_is_tamed_but_the_fit_is_not_repaired():
 
 
 def test_the_divergence_is_near_zero_then_about_right_then_far_short():
-    estimates = np.hstack([divergence.run(divergence.Divergence(seed=seed)).estimates for seed in range(2)])
+    estimates = np.hstack(
+        [divergence.VIEW.run(divergence.Divergence(seed=seed)).estimates for seed in range(2)]
+    )
     assert np.abs(estimates[0]).max() < 0.2
     assert np.mean(estimates[0] > 0) > 0.6
     assert np.median(estimates[3]) == pytest.approx(np.expm1(0.75**2), rel=0.4)
@@ -128,13 +153,34 @@ def test_half_of_a_large_divergence_lies_beyond_five():
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_gap_falls_as_one_over_n_unless_the_target_sample_stays_small(seed):
-    study = theorem.run(theorem.Theorem(seed=seed))
+    study = theorem.VIEW.run(theorem.Theorem(seed=seed)).study
     medians = {growth: np.median(gaps, axis=1) for growth, gaps in study.gaps.items()}
     assert theorem.median_slope(study.gaps["square"]) == pytest.approx(-1, abs=0.25)
     assert theorem.median_slope(study.gaps["equal"]) == pytest.approx(-1, abs=0.25)
     assert medians["square"][-1] < medians["equal"][-1] < medians["fixed"][-1] / 4
     assert medians["fixed"][-1] > 0.65 * medians["fixed"][-2]
     assert all((study.gaps[growth] >= 0.999999 * study.distances[growth]).all() for growth in study.gaps)
+
+
+@pytest.mark.parametrize("penalty", [0.0, 0.1])
+def test_the_theorems_programme_is_lsif_with_its_bandwidth_in_x(penalty):
+    source, target = scenarios.shimodaira().draw().x_source, np.array(theorem.CENTRES)[:, None]
+    phi, h = theorem.bumps(source, 0.25), theorem.bumps(target, 0.25).mean(axis=0)
+    fit = LSIF(bandwidth=0.25, penalty=penalty, standardize=False).fit(source=source, target=target)
+    assert phi @ theorem.lsif(phi.T @ phi / len(phi), h, penalty) == pytest.approx(fit.weights_, abs=1e-6)
+
+
+def test_the_gap_is_the_difference_of_the_objectives():
+    settings = theorem.Theorem(bandwidth=1.0)  # so that a constraint binds, and the gradient counts
+    study, toy = theorem.VIEW.run(settings).study, scenarios.shimodaira()
+    (x, source), (z, target) = toy.quadrature("source"), toy.quadrature("target")
+
+    def objective(alpha):
+        at_source, at_target = (Gaussian(1.0)(points, theorem.CENTRES) @ alpha for points in (x, z))
+        return source @ at_source**2 / 2 - target @ at_target + settings.penalty * alpha.sum()
+
+    gaps = [objective(alpha) - objective(study.best) for alpha in study.fits["fixed"][0]]
+    assert study.gaps["fixed"][0] == pytest.approx(gaps, abs=1e-7)
 
 
 def test_with_the_wrong_bumps_the_fits_converge_far_from_the_ratio():

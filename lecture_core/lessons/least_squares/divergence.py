@@ -1,7 +1,8 @@
 """The minimum of the least-squares loss as an estimate of the χ² divergence, as the shift grows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +13,15 @@ from lecture_core.checks import Array
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
 from lecture_core.progress import track
 from lecture_core.ratio import ULSIF
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
-from lecture_core.teaching.studies import nearest_on, place_on
+from lecture_core.teaching.studies import place_on
 
 DISTANCES = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 2.5)
-_DRAWS, _CENTRES = 11, 30
-_GRID = np.linspace(-3.5, 4.5, 81)
+DRAWS, CENTRES = 11, 30
+GRID = np.linspace(-3.5, 4.5, 81)
 
 
 @dataclass(frozen=True)
@@ -39,68 +39,72 @@ class Divergence(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
-    """One row for each of ``DISTANCES`` and one column for each draw. Curves run along a last axis."""
-
-    estimates: Array
-    curves: Array
-
-
-def run(settings: Divergence) -> Study:
-    return _study(replace(settings, distance=0.0))
+class Divergences(NamedTuple):
+    estimates: Array  # a row for each distance, and a column for each draw
+    curves: Array  # the fitted ratios on the grid, at the chosen distance
+    truth: float
+    lowest: float
+    median: float
+    highest: float
+    effective_share: float
 
 
 @lru_cache(maxsize=32)
-def _study(settings: Divergence) -> Study:
-    fit = ULSIF(bandwidth=settings.bandwidth, penalty=settings.penalty, n_centres=_CENTRES)
-    estimates, curves = np.empty((len(DISTANCES), _DRAWS)), np.empty((len(DISTANCES), _DRAWS, len(_GRID)))
+def study(bandwidth: float, penalty: float, n_source: int, n_target: int, seed: int) -> tuple[Array, Array]:
+    fit = ULSIF(bandwidth=bandwidth, penalty=penalty, n_centres=CENTRES)
+    estimates = np.empty((len(DISTANCES), DRAWS))
+    curves = np.empty((len(DISTANCES), DRAWS, len(GRID)))
     for row, distance in enumerate(track(DISTANCES, "Fitting uLSIF to each sample")):
-        scenario = scenarios.one_shifted(1, distance)
-        for draw, sample in enumerate(
-            scenario.draw_many(_DRAWS, settings.n_source, settings.n_target, settings.seed)
-        ):
+        samples = scenarios.one_shifted(1, distance).draw_many(DRAWS, n_source, n_target, seed)
+        for draw, sample in enumerate(samples):
             try:
                 fit.fit(source=sample.x_source, target=sample.x_target)
-                estimates[row, draw], curves[row, draw] = fit.chi_squared_, fit.ratio(_GRID)
+                estimates[row, draw], curves[row, draw] = fit.chi_squared_, fit.ratio(GRID)
             except ValueError:  # no bump reaches a source point, so every weight is 0
                 estimates[row, draw], curves[row, draw] = -1, 0
-    return Study(estimates, curves)
+    return estimates, curves
 
 
-def _against_shift(study: Study, distance: float) -> Chart:
+def experiment(
+    distance: float, bandwidth: float, penalty: float, n_source: int, n_target: int, seed: int
+) -> Divergences:
+    estimates, curves = study(bandwidth, penalty, n_source, n_target, seed)
+    row = place_on(DISTANCES, distance)
+    truth = scenarios.one_shifted(1, DISTANCES[row]).ratio_second_moment - 1
+    lowest, median, highest = np.quantile(estimates[row], [0, 0.5, 1])
+    return Divergences(estimates, curves[row], truth, lowest, median, highest, 1 / (1 + truth))
+
+
+def _against_shift(estimates: Array, distance: float) -> Chart:
     chart = Chart(
         "Estimated and true divergence",
         Axis("shift δ", (-0.1, 2.6)),
         Axis("1 + χ²", (0.6, 700), log=True),
         alt="One plus the true and the estimated chi-squared divergence against the shift, on a log axis.",
     ).shade(distance - 0.06, distance + 0.06, Role.TRUTH)
-    shifts, values = np.linspace(0, 2.5, 51), chart.y.pin(1 + study.estimates).reshape(study.estimates.shape)
+    shifts, values = np.linspace(0, 2.5, 51), chart.y.pin(1 + estimates).reshape(estimates.shape)
     chart.line(shifts, np.exp(shifts**2), Role.TRUTH, "Truth")
-    chart.points(np.repeat(DISTANCES, _DRAWS), values, Role.ESTIMATE, "Each draw", opacity=0.35)
+    chart.points(np.repeat(DISTANCES, DRAWS), values, Role.ESTIMATE, "Each draw", opacity=0.35)
     return chart.line(DISTANCES, np.median(values, axis=1), Role.ESTIMATE, "Median", width=3.5)
 
 
-def present(settings: Divergence, study: Study) -> Display:
+def present(settings: Divergence, result: Divergences) -> Display:
     row = place_on(DISTANCES, settings.distance)
     scenario = scenarios.one_shifted(1, DISTANCES[row])
-    alt = f"The true ratio against x, and uLSIF's estimate from each of {_DRAWS} samples."
+    alt = f"The true ratio against x, and uLSIF's estimate from each of {DRAWS} samples."
     ratio = Chart("The fits behind it", Axis("x", scenario.x_range), Axis("weight w(x)", (-0.6, 16)), alt=alt)
-    add_densities(ratio, scenario, height=6).lines(
-        _GRID, study.curves[row], Role.ESTIMATE, "uLSIF", opacity=0.6
-    )
-    ratio.line(_GRID, scenario.ratio(_GRID), Role.TRUE_WEIGHTS, "True ratio")
+    add_densities(ratio, scenario, height=6).lines(GRID, result.curves, Role.ESTIMATE, "uLSIF", opacity=0.6)
+    ratio.line(GRID, scenario.ratio(GRID), Role.TRUE_WEIGHTS, "True ratio")
 
-    truth = scenario.ratio_second_moment - 1
-    low, median, high = map(float, np.quantile(study.estimates[row], [0, 0.5, 1]))
+    truth, low, median, high, at = result.truth, result.lowest, result.median, result.highest, Trail(result)
     readouts = [
-        Readout("True χ²", truth, "The variance of the true ratio under the source.", Role.TRUTH),
-        Readout("Estimated χ²", median, f"The median over {_DRAWS} samples.", Role.ESTIMATE),
-        Readout("Lowest", low, "The lowest of those estimates."),
-        Readout("Highest", high, "The highest of those estimates."),
+        Readout("True χ²", at.truth, "The variance of the true ratio under the source.", Role.TRUTH),
+        Readout("Estimated χ²", at.median, f"The median over {DRAWS} samples.", Role.ESTIMATE),
+        Readout("Lowest", at.lowest, "The lowest of those estimates."),
+        Readout("Highest", at.highest, "The highest of those estimates."),
         Readout(
             "Effective share",
-            1 / (1 + truth),
+            at.effective_share,
             "1 / (1 + χ²): the share of a large source sample that still counts under the true weights.",
             percent=True,
         ),
@@ -116,33 +120,10 @@ def present(settings: Divergence, study: Study) -> Display:
         f"The median estimate of χ² is **{number(median, 2)}**. "
         f"The truth is **{number(truth, 2)}**, and {ending}."
     )
-    return Display([_against_shift(study, DISTANCES[row]), ratio], readouts, sentence)
-
-
-def script(settings: Divergence) -> str:
-    shift = nearest_on(DISTANCES, settings.distance)
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import scenarios
-        from lecture_core.ratio import ULSIF
-
-        scenario = scenarios.one_shifted(dimension=1, shift={shift})
-        samples = scenario.draw_many({_DRAWS}, {settings.n_source}, {settings.n_target}, seed={settings.seed})
-        estimator = ULSIF(bandwidth={settings.bandwidth}, penalty={settings.penalty}, n_centres={_CENTRES})
-        estimates = [
-            estimator.fit(source=sample.x_source, target=sample.x_target).chi_squared_
-            for sample in samples
-        ]
-
-        truth = scenario.ratio_second_moment - 1
-        print(f"True: {{truth:.4g}}, effective share {{1 / (1 + truth):.4g}}")
-        print(f"Estimated: {{np.median(estimates):.4g}}")
-        print(f"Lowest {{min(estimates):.4g}}, highest {{max(estimates):.4g}}")
-        """
-    )
+    return Display([_against_shift(result.estimates, DISTANCES[row]), ratio], readouts, sentence)
 
 
 _SHOWN = ("distance", "bandwidth", "penalty", "n_source")
-VIEW = View("divergence", "χ² divergence", Divergence, _SHOWN, run, present, script, slow=True)
+VIEW = View(
+    "divergence", "χ² divergence", Divergence, _SHOWN, experiment, present, slow=True, picks=("distance",)
+)

@@ -15,7 +15,7 @@ _AUTOMATIC = (
 def bandwidth_stops(default: float | None, low: float = 0.1, high: float = 5.0) -> Any:
     help = "The width of a bump, in standard deviations of the two samples pooled."
     help += _AUTOMATIC if default is None else ""
-    return stops(r"Bandwidth $\sigma$", log_stops(low, high), default=default, help=help)
+    return stops(r"Bandwidth $\sigma$ (in sd)", log_stops(low, high), default=default, help=help)
 
 
 def penalty_stops(default: float | None, high: float = 10.0) -> Any:
