@@ -15,13 +15,17 @@ def shown(preset):
     return preset.view.display(preset.settings)
 
 
+def curves(settings):
+    return shift.risk_curves(settings.n_source, settings.degree, settings.seed)
+
+
 class TestTheInputsMove:
     def test_the_slider_runs_from_no_shift_to_shimodaira(self):
         assert shift.moved(0).target == shift.moved(0).source
         assert shift.moved(1).target == shimodaira().target
 
     def test_moving_the_target_keeps_the_source_and_the_noise(self):
-        near, far = (shift.run(shift.Shift(move=move)) for move in (0.2, 1.4))
+        near, far = (shift.VIEW.run(shift.Shift(move=move)) for move in (0.2, 1.4))
         np.testing.assert_array_equal(near.sample.y_source, far.sample.y_source)
         noises = [r.sample.y_target - r.scenario.regression(r.sample.x_target) for r in (near, far)]
         np.testing.assert_allclose(*noises, atol=1e-12)
@@ -37,39 +41,38 @@ class TestTheInputsMove:
         assert [scenario.risk(best, "source"), scenario.risk(best)] == pytest.approx(risks, abs=5e-4)
 
     def test_the_curves_and_the_band_agree_with_fits_made_one_by_one(self):
-        result, at = shift.run(shift.Shift(degree=2)), shift.MOVES.index(1)
-        assert (result.fit_curve[at], result.best_curve[at]) == pytest.approx(
-            (result.fit.risk, result.best.risk)
-        )
+        result, at = shift.VIEW.run(shift.Shift(degree=2)), shift.MOVES.index(1)
+        fit, best, spread = curves(shift.Shift(degree=2))
+        assert (fit[at], best[at]) == pytest.approx((result.fit.risk, result.best.risk))
         samples = result.scenario.draw_many(shift.DRAWS)
         risks = [result.scenario.risk(PolynomialRidge(2).fit(s.x_source, s.y_source)) for s in samples]
-        assert result.spread[:, at] == pytest.approx(np.quantile(risks, [0.05, 0.95]))
+        assert spread[:, at] == pytest.approx(np.quantile(risks, [0.05, 0.95]))
 
     def test_with_no_shift_the_fit_is_nearly_the_best(self):
-        result = shift.run(LESSON.presets["still"].settings)
+        result = shift.VIEW.run(LESSON.presets["still"].settings)
         assert result.source_risk == pytest.approx(result.fit.risk)
-        assert result.spread[1, 0] < 1.1 * result.best.risk
+        assert curves(LESSON.presets["still"].settings)[2][1, 0] < 1.1 * result.best.risk
 
     def test_more_data_narrows_the_band_around_the_wrong_risk(self):
         at = shift.MOVES.index(1)
-        low, high = shift.run(LESSON.presets["more-data"].settings).spread[:, at]
+        low, high = curves(LESSON.presets["more-data"].settings)[2][:, at]
         assert 0.2 < low < 0.293 < high
-        assert high - low < 0.6 * np.ptp(shift.run(shift.Shift()).spread[:, at])
+        assert high - low < 0.6 * np.ptp(curves(shift.Shift())[2][:, at])
 
     def test_a_cubic_loses_little(self):
-        result, at = shift.run(LESSON.presets["cubic"].settings), shift.MOVES.index(1)
-        assert result.spread[1, at] < 1.15 * result.best.risk
+        result, at = shift.VIEW.run(LESSON.presets["cubic"].settings), shift.MOVES.index(1)
+        assert curves(LESSON.presets["cubic"].settings)[2][1, at] < 1.15 * result.best.risk
 
 
 class TestThreeKinds:
     @pytest.mark.parametrize(("t", "noise", "degree"), [(3, 0.4, 1), (1.5, 0.6, 2), (4, 0.1, 1), (0, 0.4, 1)])
     def test_weights_on_x_leave_the_square_of_the_lift(self, t, noise, degree):
-        result = kinds.run(kinds.Kinds(strength=t, noise=noise, degree=degree))
-        left = [outcome.excess(outcome.weighted) for outcome in result.values()]
+        result = kinds.VIEW.run(kinds.Kinds(strength=t, noise=noise, degree=degree))
+        left = [outcome.excess["weighted"] for outcome in result.values()]
         assert left == pytest.approx([0, (t * noise**2) ** 2, (t / 4) ** 2], abs=1e-9)
 
     def test_label_shift_is_a_reweighting_of_y_alone(self):
-        label = kinds.run(kinds.Kinds())["Label"]
+        label = kinds.VIEW.run(kinds.Kinds())["Label"]
         x, y = np.meshgrid(np.linspace(-4, 5, 301), np.linspace(-12, 5, 401))
         source = norm.pdf(x, 1, 0.7) * norm.pdf(y, 1 - x**2, 0.4)
         curve = label.tested.regression(x.ravel()).reshape(x.shape)
@@ -77,10 +80,11 @@ class TestThreeKinds:
         weighted = source * np.exp(3 * y)
         np.testing.assert_allclose(weighted / weighted.sum(), target / target.sum(), atol=1e-12)
         repaired = PolynomialRidge().fit(x.ravel(), y.ravel(), weighted.ravel())
-        assert label.excess(repaired) == pytest.approx(0, abs=1e-9)
+        best = label.tested.best_fit(PolynomialRidge())
+        assert label.tested.risk(repaired) == pytest.approx(label.tested.risk(best), abs=1e-9)
 
     def test_the_inputs_cannot_tell_covariate_from_label_shift(self):
-        covariate, label, concept = (outcome.tested for outcome in kinds.run(kinds.Kinds()).values())
+        covariate, label, concept = (outcome.tested for outcome in kinds.VIEW.run(kinds.Kinds()).values())
         assert covariate.target == label.target != label.source
         assert concept.target == concept.source
 
@@ -96,10 +100,10 @@ class TestThreeKinds:
     def test_under_label_shift_weights_can_help_or_hurt(self):
         assert "cut it to **0.230** under label" in kinds.VIEW.display(kinds.Kinds()).sentence
         assert "**raise** it to **2.07** under label" in shown("much-noise").sentence
-        label = kinds.run(LESSON.presets["much-noise"].settings)["Label"]
+        label = kinds.VIEW.run(LESSON.presets["much-noise"].settings)["Label"]
         x, masses = label.tested.quadrature()
-        assert label.lift == pytest.approx(1.44)
-        assert masses @ label.unweighted.predict(x) > masses @ label.weighted.predict(x)
+        assert label.tested.regression(x) - label.taught.regression(x) == pytest.approx(1.44)
+        assert masses @ label.fits["plain"].predict(x) > masses @ label.fits["weighted"].predict(x)
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +153,7 @@ class TestWhatDataIsNeeded:
 
 class TestTwoTruths:
     def test_both_worlds_give_the_same_data_but_for_target_labels(self):
-        a, b = (world.draw() for world in truths.run(truths.Truths()).worlds)
+        a, b = (world.draw() for world in truths.VIEW.run(truths.Truths()).worlds)
         for seen in ("x_source", "y_source", "x_target"):
             np.testing.assert_array_equal(getattr(a, seen), getattr(b, seen))
         assert (a.y_target - b.y_target).max() > 8 * truths.NOISE
@@ -157,8 +161,10 @@ class TestTwoTruths:
     @pytest.mark.parametrize("outside", [0, 0.35, 0.9, 1])
     def test_the_floor_is_reached_by_the_midpoint_and_never_beaten(self, outside):
         for seed in range(10):
-            result = truths.run(truths.Truths(outside=outside, n_source=10, seed=seed))
-            assert result.curves.max(axis=0).min() >= result.floor
+            result = truths.VIEW.run(truths.Truths(outside=outside, n_source=10, seed=seed))
+            risks = truths.risk_curves(result, bend=2)
+            assert risks.max(axis=0).min() >= result.floor
+            assert risks[:, truths.GUESSES.index(0)] == pytest.approx(result.risks)
         for world in result.worlds:
             assert world.risk(lambda x: x / 2) == pytest.approx(result.floor)
 
@@ -178,5 +184,5 @@ class TestTwoTruths:
 
     def test_more_data_leaves_the_floor(self):
         many = over_seeds(LESSON.presets["no-cure"], 20)
-        assert {result.floor for result in many} == {truths.run(truths.Truths()).floor}
+        assert {result.floor for result in many} == {truths.VIEW.run(truths.Truths()).floor}
         assert np.median([max(result.risks) for result in many]) == pytest.approx(many[0].floor, rel=0.1)

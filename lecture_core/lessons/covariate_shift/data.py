@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
 from lecture_core.progress import track
 from lecture_core.ratio import KMM
-from lecture_core.scenarios import Sample
-from lecture_core.teaching import scripts
+from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import breakdowns
@@ -38,40 +38,35 @@ class Data(ModelSettings):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """``excess`` has one row a draw and one column a case. The first draw is ``sample``."""
-
-    sample: Sample
-    models: list[PolynomialRidge]
+class Fits(NamedTuple):
+    models: list[PolynomialRidge]  # knowing nothing of the target, only x, and x and y
     weights: Array
+
+
+class Result(NamedTuple):
+    first: Fits
     best_risk: float
-    excess: Array
-
-    @property
-    def medians(self) -> list[float]:
-        return np.median(self.excess, axis=0).tolist()
+    excess: Array  # one row a draw, one column a model
+    medians: Array
 
 
-def _fit_cases(sample: Sample, degree: int) -> tuple[list[PolynomialRidge], Array]:
+def fit_three_ways(sample: Sample, degree: int) -> Fits:
     weights = KMM().fit(source=sample.x_source, target=sample.x_target).weights_
     models = [
         PolynomialRidge(degree).fit(sample.x_source, sample.y_source),
         PolynomialRidge(degree).fit(sample.x_source, sample.y_source, weights),
         PolynomialRidge(degree).fit(sample.x_target, sample.y_target),
     ]
-    return models, weights
+    return Fits(models, weights)
 
 
 @lru_cache(maxsize=32)
-def run(settings: Data) -> Result:
-    scenario = settings.build_scenario()
-    others = scenario.draw_many(DRAWS - 1, settings.n_source, settings.n_target, settings.seed)
-    samples = [settings.draw(), *others]
-    fits = [_fit_cases(sample, settings.degree) for sample in track(samples, "Fitting each draw")]
-    best = scenario.risk(scenario.best_fit(settings.learner()))
-    risks = np.array([[scenario.risk(model) for model in models] for models, _ in fits])
-    return Result(samples[0], *fits[0], best, risks - best)
+def experiment(scenario: Scenario, sample: Sample, degree: int, seed: int) -> Result:
+    others = scenario.draw_many(DRAWS - 1, len(sample.x_source), len(sample.x_target), seed)
+    draws = [fit_three_ways(each, degree) for each in track([sample, *others], "Fitting each draw")]
+    best = scenario.risk(scenario.best_fit(PolynomialRidge(degree)))
+    excess = np.array([[scenario.risk(model) - best for model in fits.models] for fits in draws])
+    return Result(draws[0], best, excess, np.median(excess, axis=0))
 
 
 def _draws_chart(result: Result) -> Chart:
@@ -103,17 +98,17 @@ def _against(value: float, baseline: float) -> str:
 
 
 def present(settings: Data, result: Result) -> Display:
-    scenario = settings.build_scenario()
-    fits = [Fit(model, role, name) for model, (name, role) in zip(result.models, CASES, strict=True)]
+    scenario, (models, weights), at = settings.build_scenario(), result.first, Trail(result)
+    fits = [Fit(model, role, name) for model, (name, role) in zip(models, CASES, strict=True)]
     picture = fit_chart(
-        scenario, result.sample, fits, result.weights, title="Fits, by what is known of the target"
+        scenario, settings.draw(), fits, weights, title="Fits, by what is known of the target"
     )
     meaning = f"Median excess risk over {DRAWS} draws, when this is known of the target."
     readouts = [
-        Readout(f"Excess, {name[0].lower()}{name[1:]}", median, meaning, role)
-        for (name, role), median in zip(CASES, result.medians, strict=True)
+        Readout(f"Excess, {name[0].lower()}{name[1:]}", at.medians[place], meaning, role)
+        for place, (name, role) in enumerate(CASES)
     ]
-    readouts.append(Readout("Best in class", result.best_risk, "The target risk at which the excess is 0."))
+    readouts.append(Readout("Best in class", at.best_risk, "The target risk at which the excess is 0."))
     nothing, inputs, labelled = result.medians
     sentence = (
         f"With no target data the median excess risk is **{number(nothing)}**. Weights from "
@@ -129,34 +124,5 @@ def present(settings: Data, result: Result) -> Display:
     return Display([picture, _draws_chart(result)], readouts, sentence, warnings)
 
 
-def script(settings: Data) -> str:
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import learners, scenarios
-        from lecture_core.ratio import KMM
-        """,
-        settings.sample_code(),
-        f"""
-        others = scenario.draw_many({DRAWS - 1}, {settings.n_source}, {settings.n_target}, {settings.seed})
-        learner = {settings.learner_code()}
-        best = scenario.risk(scenario.best_fit(learner))
-
-        risks = {{"nothing": [], "only x": [], "x and y": []}}
-        for s in [sample, *others]:
-            w = KMM().fit(source=s.x_source, target=s.x_target).weights_
-            risks["nothing"].append(scenario.risk(learner.fit(s.x_source, s.y_source)))
-            risks["only x"].append(scenario.risk(learner.fit(s.x_source, s.y_source, w)))
-            risks["x and y"].append(scenario.risk(learner.fit(s.x_target, s.y_target)))
-
-        for known, values in risks.items():
-            print(f"Excess, {{known}}: {{np.median(values) - best:.4g}}")
-        print(f"Best in class: {{best:.4g}}")
-        """,
-    )
-
-
-VIEW = View(
-    "data", "What data is needed", Data, ("n_target", "scenario", "n_source"), run, present, script, slow=True
-)
+_SHOWN = ("n_target", "scenario", "n_source")
+VIEW = View("data", "What data is needed", Data, _SHOWN, experiment, present, slow=True)

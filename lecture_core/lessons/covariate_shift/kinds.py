@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import add_densities, x_grid
 from lecture_core.learners import PolynomialRidge
 from lecture_core.scenarios import Normal, Scenario
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider
 
 SOURCE = Normal(1, 0.7)
@@ -45,51 +45,41 @@ class Kinds(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """``taught`` has the source's curve and ``tested`` the target's. They share both laws of x."""
-
-    taught: Scenario
-    tested: Scenario
-    lift: float
-    unweighted: PolynomialRidge
-    weighted: PolynomialRidge
-
-    def excess(self, model: PolynomialRidge) -> float:
-        # Rounded, so that an exact repair reads 0 and not 10⁻¹⁷.
-        return abs(round(self.tested.risk(model) - self.tested.risk(self.tested.best_fit(model)), 12))
+class Outcome(NamedTuple):
+    taught: Scenario  # with the source's curve
+    tested: Scenario  # with the target's curve, and the same two laws of x
+    fits: dict[str, PolynomialRidge]
+    excess: dict[str, float]
 
 
-def tilted(strength: float) -> Normal:
-    """The law proportional to f⁽¹⁾(x) exp(t(1 − x²)), which is normal again."""
-    precision = SOURCE.sd**-2 + 2 * strength
-    return Normal(SOURCE.mean / SOURCE.sd**2 / precision, precision**-0.5)
-
-
-def _outcome(settings: Kinds, target: Normal, lift: float) -> Outcome:
-    taught = Scenario(
-        (SOURCE,), (target,), lambda x: 1 - x[..., 0] ** 2, settings.noise, (-0.9, 2.2), y_range=(-3, 3.2)
-    )
+def fit_and_score(target: Normal, lift: float, noise: float, degree: int) -> Outcome:
+    """The target has this law of x, and its curve lies ``lift`` above the source's."""
+    taught = Scenario((SOURCE,), (target,), lambda x: 1 - x[..., 0] ** 2, noise)
     tested = replace(taught, mean_function=lambda x: taught.mean_function(x) + lift)
-    x, masses = taught.quadrature("source")
-    unweighted, weighted = (
-        PolynomialRidge(settings.degree).fit(x, taught.regression(x), weights)
-        for weights in (masses, masses * taught.ratio(x))
-    )
-    return Outcome(taught, tested, lift, unweighted, weighted)
+    x, masses = taught.quadrature("source")  # unlimited source data
+    fits = {
+        "plain": PolynomialRidge(degree).fit(x, taught.regression(x), masses),
+        "weighted": PolynomialRidge(degree).fit(x, taught.regression(x), masses * taught.ratio(x)),
+    }
+    best = tested.risk(tested.best_fit(PolynomialRidge(degree)))
+    # Rounded, so that an exact repair reads 0 and not 10⁻¹⁷.
+    excess = {name: abs(round(tested.risk(fit) - best, 12)) for name, fit in fits.items()}
+    return Outcome(taught, tested, fits, excess)
 
 
-def run(settings: Kinds) -> dict[str, Outcome]:
-    strength = settings.strength
+def experiment(strength: float, noise: float, degree: int) -> dict[str, Outcome]:
+    # The source's density times exp(strength · (1 − x²)) is normal again, once rescaled.
+    precision = SOURCE.sd**-2 + 2 * strength
+    tilted = Normal(SOURCE.mean / SOURCE.sd**2 / precision, precision**-0.5)
     return {
-        "Covariate": _outcome(settings, tilted(strength), lift=0),
-        "Label": _outcome(settings, tilted(strength), lift=strength * settings.noise**2),
-        "Concept": _outcome(settings, SOURCE, lift=strength / 4),
+        "Covariate": fit_and_score(tilted, 0, noise, degree),
+        "Label": fit_and_score(tilted, strength * noise**2, noise, degree),
+        "Concept": fit_and_score(SOURCE, strength / 4, noise, degree),
     }
 
 
 def _chart(kind: str, outcome: Outcome, seed: int) -> Chart:
-    taught, tested = outcome.taught, outcome.tested
+    taught, tested = replace(outcome.taught, x_range=(-0.9, 2.2), y_range=(-3, 3.2)), outcome.tested
     alt = f"{kind} shift: source and target points, the target's curve, and fits with and without weights."
     chart = Chart(f"{kind} shift", Axis("x", taught.x_range), Axis("y", taught.y_range), alt=alt)
     add_densities(chart, taught, height=1.2, floor=taught.y_range[0])
@@ -101,8 +91,8 @@ def _chart(kind: str, outcome: Outcome, seed: int) -> Chart:
     chart.points(target.x_target, target.y_target, Role.TARGET, "Target", size=5, opacity=0.85)
     grid = x_grid(taught, 41)
     chart.line(grid, tested.regression(grid), Role.TRUTH, "Target's curve", width=2)
-    chart.line(grid, outcome.unweighted.predict(grid), Role.UNWEIGHTED, "No weights")
-    return chart.line(grid, outcome.weighted.predict(grid), Role.TRUE_WEIGHTS, "Weights on x")
+    chart.line(grid, outcome.fits["plain"].predict(grid), Role.UNWEIGHTED, "No weights")
+    return chart.line(grid, outcome.fits["weighted"].predict(grid), Role.TRUE_WEIGHTS, "Weights on x")
 
 
 def _change(before: float, after: float) -> str:
@@ -116,13 +106,15 @@ def _change(before: float, after: float) -> str:
 def present(settings: Kinds, result: dict[str, Outcome]) -> Display:
     readouts, changes = [], []
     for kind, outcome in result.items():
-        before, after = outcome.excess(outcome.unweighted), outcome.excess(outcome.weighted)
+        at = Trail(result)[kind].excess
         meaning = f"Excess risk under {kind.lower()} shift, with unlimited source data and"
         readouts += [
-            Readout(f"{kind}, plain", before, f"{meaning} no weights.", Role.UNWEIGHTED),
-            Readout(f"{kind}, weighted", after, f"{meaning} the true ratio of x.", Role.TRUE_WEIGHTS),
+            Readout(f"{kind}, plain", at["plain"], f"{meaning} no weights.", Role.UNWEIGHTED),
+            Readout(
+                f"{kind}, weighted", at["weighted"], f"{meaning} the true ratio of x.", Role.TRUE_WEIGHTS
+            ),
         ]
-        changes.append(f"{_change(before, after)} under {kind.lower()} shift")
+        changes.append(f"{_change(*outcome.excess.values())} under {kind.lower()} shift")
     sentence = "The numbers are excess risk. Perfect weights on x {}, {}, and {}.".format(*changes)
     if settings.strength == 0:
         sentence = "Nothing has shifted: every weight is 1, and with unlimited data no fit has excess risk."
@@ -131,31 +123,4 @@ def present(settings: Kinds, result: dict[str, Outcome]) -> Display:
     )
 
 
-def script(settings: Kinds) -> str:
-    return scripts.script(
-        f"""
-        from lecture_core.learners import PolynomialRidge
-        from lecture_core.scenarios import Normal, Scenario
-
-        t, noise, learner = {settings.strength}, {settings.noise}, PolynomialRidge(degree={settings.degree})
-        source = Normal(1, 0.7)
-        precision = 1 / 0.7**2 + 2 * t
-        tilted = Normal(1 / 0.7**2 / precision, precision**-0.5)
-        kinds = {{  # the target's law of x, and how far its curve is lifted
-            "Covariate": (tilted, 0),
-            "Label": (tilted, t * noise**2),
-            "Concept": (source, t / 4),
-        }}
-
-        for kind, (law, lift) in kinds.items():
-            world = Scenario((source,), (law,), lambda x: 1 - x[..., 0] ** 2 + lift, noise)
-            best = world.risk(world.best_fit(learner))
-            x, masses = world.quadrature("source")  # unlimited source data
-            for name, w in {{"plain": 1, "weighted": world.ratio(x)}}.items():
-                learner.fit(x, 1 - x[:, 0] ** 2, masses * w)
-                print(f"{{kind}}, {{name}}: {{abs(round(world.risk(learner) - best, 12)):.4g}}")
-        """
-    )
-
-
-VIEW = View("kinds", "Three kinds of shift", Kinds, ("strength", "noise", "degree"), run, present, script)
+VIEW = View("kinds", "Three kinds of shift", Kinds, ("strength", "noise", "degree"), experiment, present)

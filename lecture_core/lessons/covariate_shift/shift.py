@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,13 @@ from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.charts.ratio import add_densities, x_grid
 from lecture_core.checks import Array
 from lecture_core.comparison import Scored
-from lecture_core.learners import PolynomialRidge, polynomial_features
+from lecture_core.learners import PolynomialRidge, fit_polynomials, polynomial_features
 from lecture_core.scenarios import Normal, Sample, Scenario, shimodaira
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.uncertainty import middle
 
 DRAWS = 100
 FARTHEST = 1.6
@@ -45,45 +46,51 @@ class Shift(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """The three curves hold a target risk for each of ``MOVES``; ``spread`` has a low and a high row."""
-
+class Result(NamedTuple):
     scenario: Scenario
     sample: Sample
     fit: Scored
     best: Scored
     source_risk: float
-    fit_curve: Array
-    best_curve: Array
-    spread: Array
-
-
-def target_law(move: float) -> Normal:
-    return Normal(round(0.5 - 0.5 * move, 10), round(0.5 - 0.2 * move, 10))
+    excess: float
 
 
 @lru_cache(maxsize=64)
 def moved(move: float) -> Scenario:
-    return replace(shimodaira(), target=(target_law(move),), y_range=(-2, 2.5))
-
-
-@lru_cache(maxsize=256)
-def _best(move: float, degree: int) -> Scored:
-    model = moved(move).best_fit(PolynomialRidge(degree))
-    return Scored(model, moved(move).risk(model))
+    """Only the target's law of x changes. The source, the curve and the noise stay."""
+    target = Normal(0.5 - 0.5 * move, 0.5 - 0.2 * move)
+    return replace(shimodaira(), target=(target,), y_range=(-2, 2.5))
 
 
 @lru_cache(maxsize=32)
-def _source_fit(n_source: int, degree: int, seed: int) -> tuple[PolynomialRidge, Array, Array]:
-    """The fit, its risk along the way, and the spread of that risk. None depends on the target."""
-    sample, batch = moved(0).draw(n_source, 1, seed), moved(0).draw_many(DRAWS, n_source, 1, seed)
-    model = PolynomialRidge(degree).fit(sample.x_source, sample.y_source)
-    design = polynomial_features(batch.x_source.ravel(), degree).reshape(DRAWS, n_source, -1)
-    others = (np.linalg.pinv(design) @ batch.y_source[..., None])[..., 0]
-    coefficients = np.vstack([model.coefficients_, others])
+def source_fit(n_source: int, degree: int, seed: int) -> PolynomialRidge:
+    """It never sees the target, so it is the same for every move."""
+    sample = shimodaira().draw(n_source, seed=seed)
+    return PolynomialRidge(degree).fit(sample.x_source, sample.y_source)
+
+
+@lru_cache(maxsize=256)
+def best_in_class(scenario: Scenario, degree: int) -> Scored:
+    model = scenario.best_fit(PolynomialRidge(degree), "target")
+    return Scored(model, scenario.risk(model, "target"))
+
+
+def experiment(move: float, n_source: int, degree: int, seed: int) -> Result:
+    scenario, model = moved(move), source_fit(n_source, degree, seed)
+    fit, best = Scored(model, scenario.risk(model, "target")), best_in_class(scenario, degree)
+    sample = scenario.draw(n_source, seed=seed)
+    return Result(scenario, sample, fit, best, scenario.risk(model, "source"), fit.risk - best.risk)
+
+
+@lru_cache(maxsize=32)
+def risk_curves(n_source: int, degree: int, seed: int) -> tuple[Array, Array, Array]:
+    """At each of ``MOVES``: the source fit's target risk, the best in class, and other samples' spread."""
+    batch = shimodaira().draw_many(DRAWS, n_source, 1, seed)
+    others = fit_polynomials(batch.x_source, batch.y_source, degree)
+    coefficients = np.vstack([source_fit(n_source, degree, seed).coefficients_, others])
     risks = np.column_stack([_risks(moved(move), coefficients) for move in MOVES])
-    return model, risks[0], np.quantile(risks[1:], [0.05, 0.95], axis=0)
+    best = np.array([best_in_class(moved(move), degree).risk for move in MOVES])
+    return risks[0], best, middle(risks[1:])
 
 
 def _risks(scenario: Scenario, coefficients: Array) -> Array:
@@ -91,21 +98,6 @@ def _risks(scenario: Scenario, coefficients: Array) -> Array:
     points, masses = scenario.quadrature()
     predictions = coefficients @ polynomial_features(points, coefficients.shape[1] - 1).T
     return (predictions - scenario.regression(points)) ** 2 @ masses + scenario.risk(scenario.regression)
-
-
-def run(settings: Shift) -> Result:
-    scenario = moved(settings.move)
-    model, curve, spread = _source_fit(settings.n_source, settings.degree, settings.seed)
-    return Result(
-        scenario,
-        scenario.draw(settings.n_source, seed=settings.seed),
-        fit=Scored(model, scenario.risk(model)),
-        best=_best(settings.move, settings.degree),
-        source_risk=scenario.risk(model, "source"),
-        fit_curve=curve,
-        best_curve=np.array([_best(move, settings.degree).risk for move in MOVES]),
-        spread=spread,
-    )
 
 
 def _data_chart(result: Result) -> Chart:
@@ -116,13 +108,14 @@ def _data_chart(result: Result) -> Chart:
     return add_densities(chart, result.scenario, height=0.9, floor=result.scenario.y_range[0])
 
 
-def _risk_chart(move: float, result: Result) -> Chart:
+def _risk_chart(settings: Shift, result: Result) -> Chart:
+    move, (fit, best, spread) = settings.move, risk_curves(settings.n_source, settings.degree, settings.seed)
     across = Axis("move of the target", (-0.04, FARTHEST + 0.04))
     alt = "Target risk of the source fit and of the best fit of its degree, as the target moves away."
     chart = Chart("The cost of the shift", across, Axis("target risk", (0, 1)), alt=alt)
-    chart.band(MOVES, result.spread[0], result.spread[1], Role.UNWEIGHTED, "90% of samples")
-    chart.line(MOVES, result.fit_curve, Role.UNWEIGHTED, "Source fit")
-    chart.line(MOVES, result.best_curve, Role.TRUTH, "Best on target", dash="solid")
+    chart.spread(MOVES, spread, Role.UNWEIGHTED, "Other draws")
+    chart.line(MOVES, fit, Role.UNWEIGHTED, "Source fit")
+    chart.line(MOVES, best, Role.TRUTH, "Best on target", dash="solid")
     chart.line([move, move], [result.best.risk, result.fit.risk], Role.DANGER, "Excess risk", width=4)
     return chart.points(move, result.fit.risk, Role.UNWEIGHTED, size=11, opacity=1, pin=True)
 
@@ -142,44 +135,19 @@ def _sentence(settings: Shift, result: Result) -> str:
 
 
 def present(settings: Shift, result: Result) -> Display:
-    risk, best = result.fit.risk, result.best.risk
+    at = Trail(result)
     readouts = [
+        Readout("Source risk", at.source_risk, "The fit's mean squared error on the source.", Role.SOURCE),
         Readout(
-            "Source risk", result.source_risk, "The fit's mean squared error on the source.", Role.SOURCE
+            "Target risk", at.fit.risk, "The same fit's mean squared error on the target.", Role.UNWEIGHTED
         ),
-        Readout("Target risk", risk, "The same fit's mean squared error on the target.", Role.UNWEIGHTED),
-        Readout("Best in class", best, "The lowest target risk of any fit of this degree.", Role.TRUTH),
-        Readout("Excess risk", risk - best, "Target risk minus the best in class.", Role.DANGER),
+        Readout(
+            "Best in class", at.best.risk, "The lowest target risk of any fit of this degree.", Role.TRUTH
+        ),
+        Readout("Excess risk", at.excess, "Target risk minus the best in class.", Role.DANGER),
     ]
-    charts = [_data_chart(result), _risk_chart(settings.move, result)]
+    charts = [_data_chart(result), _risk_chart(settings, result)]
     return Display(charts, readouts, _sentence(settings, result))
 
 
-def script(settings: Shift) -> str:
-    law = target_law(settings.move)
-    return scripts.script(
-        f"""
-        from lecture_core.learners import PolynomialRidge
-        from lecture_core.scenarios import Normal, Scenario
-
-        scenario = Scenario(
-            source=(Normal(0.5, 0.5),),
-            target=(Normal({law.mean}, {law.sd}),),
-            mean_function=lambda x: x[..., 0] ** 3 - x[..., 0],  # shared by both
-            noise=0.3,
-        )
-        sample = scenario.draw(n_source={settings.n_source}, seed={settings.seed})
-
-        fit = PolynomialRidge(degree={settings.degree}).fit(sample.x_source, sample.y_source)
-        risk = scenario.risk(fit, "target")
-        best = scenario.risk(scenario.best_fit(fit, "target"), "target")
-
-        print(f"Source risk: {{scenario.risk(fit, 'source'):.4g}}")
-        print(f"Target risk: {{risk:.4g}}")
-        print(f"Best in class: {{best:.4g}}")
-        print(f"Excess risk: {{risk - best:.4g}}")
-        """
-    )
-
-
-VIEW = View("shift", "The inputs move", Shift, ("move", "n_source", "degree"), run, present, script)
+VIEW = View("shift", "The inputs move", Shift, ("move", "n_source", "degree"), experiment, present)

@@ -1,6 +1,7 @@
 """Two regression functions that agree wherever the source has data, and a guess between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +10,8 @@ from lecture_core.charts.ratio import MAX_MARKERS, shade_uncovered, x_grid
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
 from lecture_core.scenarios import Sample, Scenario, Uniform
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
 
@@ -45,16 +45,13 @@ class Truths(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """Each pair is for truths A and B. ``curves`` holds a target risk for each of ``GUESSES``."""
-
-    worlds: tuple[Scenario, Scenario]
+class Result(NamedTuple):
+    worlds: list[Scenario]  # truths A and B
     sample: Sample
     line: PolynomialRidge
-    risks: tuple[float, ...]
-    curves: Array
+    risks: list[float]  # of the guess, in each world
     floor: float
+    noise_alone: float
 
 
 def departure(x: Array, bend: float) -> Array:
@@ -62,30 +59,33 @@ def departure(x: Array, bend: float) -> Array:
     return bend * np.maximum(x - 1, 0) ** 2
 
 
-def _world(outside: float, bend: float) -> Scenario:
-    return Scenario(
-        (Uniform(0, 1),),
-        (Uniform(outside, outside + 1),),
-        lambda x: x[..., 0] / 2 + departure(x[..., 0], bend),
-        NOISE,
-        x_range=(-0.05, 2.05),
-        y_range=(-1.6, 3.2),
-    )
+def world(outside: float, bend: float) -> Scenario:
+    source, target = (Uniform(0, 1),), (Uniform(outside, outside + 1),)
+    return Scenario(source, target, lambda x: x[..., 0] / 2 + departure(x[..., 0], bend), NOISE)
 
 
-def run(settings: Truths) -> Result:
-    worlds = _world(settings.outside, settings.bend), _world(settings.outside, -settings.bend)
-    sample = worlds[0].draw(settings.n_source, 60, settings.seed)
+def experiment(outside: float, guess: float, bend: float, n_source: int, seed: int) -> Result:
+    worlds = [world(outside, bend), world(outside, -bend)]
+    sample = worlds[0].draw(n_source, 60, seed)  # the other world gives the same source data
     line = PolynomialRidge().fit(sample.x_source, sample.y_source)
-    x, masses = worlds[0].quadrature()
-    guesses = line.predict(x) + np.outer([settings.guess, *GUESSES], departure(x[:, 0], settings.bend))
-    risks = np.array([(guesses - world.regression(x)) ** 2 @ masses for world in worlds]) + NOISE**2
-    floor = NOISE**2 + settings.bend**2 * settings.outside**5 / 5
-    return Result(worlds, sample, line, tuple(risks[:, 0].tolist()), risks[:, 1:], floor)
+
+    def guessed(x: Array) -> Array:
+        return line.predict(x) + guess * departure(x[:, 0], bend)
+
+    risks = [truth.risk(guessed) for truth in worlds]
+    floor = NOISE**2 + bend**2 * outside**5 / 5
+    return Result(worlds, sample, line, risks, floor, NOISE**2)
+
+
+def risk_curves(result: Result, bend: float) -> Array:
+    """The target risk of each of ``GUESSES``, one row a world."""
+    x, masses = result.worlds[0].quadrature()
+    guesses = result.line.predict(x) + np.outer(GUESSES, departure(x[:, 0], bend))
+    return np.array([(guesses - truth.regression(x)) ** 2 @ masses for truth in result.worlds]) + NOISE**2
 
 
 def _worlds_chart(settings: Truths, result: Result) -> Chart:
-    frame, sample = result.worlds[0], result.sample
+    frame, sample = replace(result.worlds[0], x_range=(-0.05, 2.05), y_range=(-1.6, 3.2)), result.sample
     alt = "Two true curves that coincide over the source points and part beyond them, and a guess."
     chart = Chart("Same data, two truths", Axis("x", frame.x_range), Axis("y", frame.y_range), alt=alt)
     shade_uncovered(chart, frame, "no source data" if settings.outside >= 0.5 else "")
@@ -94,8 +94,8 @@ def _worlds_chart(settings: Truths, result: Result) -> Chart:
     rug = np.full(len(sample.x_target), frame.y_range[0] + 0.15)
     chart.points(sample.x_target, rug, Role.TARGET, "Target x", opacity=0.85)
     grid = x_grid(frame, 85)
-    for world, (name, role) in zip(result.worlds, WORLDS, strict=True):
-        chart.line(grid, world.regression(grid), role, name)
+    for truth, (name, role) in zip(result.worlds, WORLDS, strict=True):
+        chart.line(grid, truth.regression(grid), role, name)
     guess = result.line.predict(grid) + settings.guess * departure(grid, settings.bend)
     return chart.line(grid, guess, Role.ESTIMATE, "Your guess", width=3.5)
 
@@ -105,7 +105,8 @@ def _risk_chart(settings: Truths, result: Result) -> Chart:
     alt = "Target risk under each truth against the guess. The higher of the two is never below a floor."
     up = Axis("target risk", (0, 0.3 + 0.5 * settings.bend**2))
     chart = Chart("No guess is safe under both", across, up, alt=alt)
-    for curve, risk, (name, role) in zip(result.curves, result.risks, WORLDS, strict=True):
+    curves = risk_curves(result, settings.bend)
+    for curve, risk, (name, role) in zip(curves, result.risks, WORLDS, strict=True):
         chart.line(GUESSES, curve, role, f"If {name[-1]} is true")
         chart.points(settings.guess, risk, role, size=12, opacity=1, symbol="circle", pin=True)
     chart.line([-1.08, 1.08], [result.floor] * 2, Role.TRUTH, "Floor for the worse")
@@ -113,13 +114,12 @@ def _risk_chart(settings: Truths, result: Result) -> Chart:
 
 
 def present(settings: Truths, result: Result) -> Display:
+    at, meaning = Trail(result), "Target risk of your guess if {} is the truth."
     readouts = [
-        Readout(f"Risk if {name[-1]}", risk, f"Target risk of your guess if {name[-1]} is the truth.", role)
-        for risk, (name, role) in zip(result.risks, WORLDS, strict=True)
-    ]
-    readouts += [
-        Readout("Floor", result.floor, "No method can have both risks below this.", Role.TRUTH),
-        Readout("Noise alone", NOISE**2, "The risk of someone who is told which truth holds."),
+        Readout("Risk if A", at.risks[0], meaning.format("A"), Role.RIVAL),
+        Readout("Risk if B", at.risks[1], meaning.format("B"), Role.SECOND_RIVAL),
+        Readout("Floor", at.floor, "No method can have both risks below this.", Role.TRUTH),
+        Readout("Noise alone", at.noise_alone, "The risk of someone who is told which truth holds."),
     ]
     worse = number(max(result.risks))
     if settings.outside == 0 or settings.bend == 0:
@@ -136,33 +136,4 @@ def present(settings: Truths, result: Result) -> Display:
     return Display([_worlds_chart(settings, result), _risk_chart(settings, result)], readouts, sentence)
 
 
-def script(settings: Truths) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core.learners import PolynomialRidge
-        from lecture_core.scenarios import Scenario, Uniform
-
-        u, c, guess, noise = {settings.outside}, {settings.bend}, {settings.guess}, {NOISE}
-        source, target = (Uniform(0, 1),), (Uniform(u, u + 1),)
-
-
-        def bend(x):
-            return c * np.maximum(x[..., 0] - 1, 0) ** 2
-
-
-        for name, sign in {{"A": 1, "B": -1}}.items():  # both draw the same source data
-            world = Scenario(source, target, lambda x: x[..., 0] / 2 + sign * bend(x), noise)
-            sample = world.draw(n_source={settings.n_source}, seed={settings.seed})
-            line = PolynomialRidge().fit(sample.x_source, sample.y_source)
-            risk = world.risk(lambda x: line.predict(x) + guess * bend(x))
-            print(f"Risk if {{name}}: {{risk:.4g}}")
-
-        print(f"Floor: {{noise**2 + c**2 * u**5 / 5:.4g}}")
-        print(f"Noise alone: {{noise**2:.4g}}")
-        """
-    )
-
-
-VIEW = View("truths", "Two truths", Truths, ("outside", "guess", "bend", "n_source"), run, present, script)
+VIEW = View("truths", "Two truths", Truths, ("outside", "guess", "bend", "n_source"), experiment, present)
