@@ -1,7 +1,7 @@
 """The three terms of the bound on reweighted ERM, over a finite set of lines with a clipped loss."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import norm
@@ -15,21 +15,15 @@ DRAWS = 100
 GRID = np.linspace(-1, 1, 21)
 
 
-@dataclass(frozen=True, eq=False)
-class Terms:
-    """``risk`` and ``weight_cost`` have shape (draws, levels). ``weights`` are the first draw's, by level."""
-
-    levels: tuple[float, ...]
+class Terms(NamedTuple):
     oracle: float
-    uniform: Array
-    weight_cost: Array
+    sampling: Array  # this and the next three have an entry for each draw
+    weight_error: Array
+    bound: Array
     risk: Array
-    sample: Sample
+    held: str
+    sample: Sample  # the first draw, and its wrong weights
     weights: Array
-
-    @property
-    def bound(self) -> Array:
-        return self.oracle + self.uniform[:, None] + self.weight_cost
 
 
 def predictions(x: Array) -> Array:
@@ -39,7 +33,7 @@ def predictions(x: Array) -> Array:
 
 @lru_cache(maxsize=16)
 def target_risks(ceiling: float) -> Array:
-    """E₀ min((h(X) − Y)², ceiling) for each line: a closed form in the noise, and quadrature in x."""
+    """E₀ min((h(X) − Y)², ceiling) for each line: exact in the noise, and by quadrature in x."""
     scenario = shimodaira()
     x, masses = scenario.target[0].quadrature(16)
     miss, sd, reach = predictions(x) - scenario.regression(x), scenario.noise or 0.0, np.sqrt(ceiling)
@@ -50,24 +44,31 @@ def target_risks(ceiling: float) -> Array:
 
 
 @lru_cache(maxsize=16)
-def bound_terms(levels: tuple[float, ...], tilted: bool, ceiling: float, n_source: int, seed: int) -> Terms:
+def bound_terms(
+    levels: tuple[float, ...], error: str, ceiling: float, n_source: int, seed: int
+) -> dict[float, Terms]:
     """Multiply the true weights by exp(level · u), where u is the standardised x or else pure noise."""
     scenario, exact = shimodaira(), target_risks(ceiling)
     batch = scenario.draw_many(DRAWS, n_source, 1, seed)
     ratio = scenario.ratio(batch.x_source)
     noise = np.random.default_rng([seed, 2]).standard_normal((n_source, DRAWS)).T
-    errors = 2 * batch.x_source[..., 0] - 1 if tilted else noise
+    u = 2 * batch.x_source[..., 0] - 1 if error == "tilt" else noise
 
     def corrupted(draw: int) -> Array:
-        weights = ratio[draw] * np.exp(np.outer(levels, errors[draw]))
+        weights = ratio[draw] * np.exp(np.outer(levels, u[draw]))
         return weights * (ratio[draw].mean() / weights.mean(axis=1, keepdims=True))
 
-    uniform = np.empty(DRAWS)
-    weight_cost, risk = np.empty((2, DRAWS, len(levels)))
+    sampling, (weight_error, risk) = np.empty(DRAWS), np.empty((2, len(levels), DRAWS))
     for draw in track(range(DRAWS), "Checking the bound on each draw"):
-        losses = np.minimum((predictions(batch.x_source[draw]) - batch.y_source[draw]) ** 2, ceiling)
-        weights = corrupted(draw)
-        uniform[draw] = 2 * np.abs(losses @ ratio[draw] / n_source - exact).max()
-        weight_cost[draw] = 2 * ceiling * np.abs(weights - ratio[draw]).mean(axis=1)
-        risk[draw] = exact[(losses @ weights.T).argmin(axis=0)]
-    return Terms(levels, float(exact.min()), uniform, weight_cost, risk, next(iter(batch)), corrupted(0))
+        x, y, weights = batch.x_source[draw], batch.y_source[draw], corrupted(draw)
+        losses = np.minimum((predictions(x) - y) ** 2, ceiling)
+        sampling[draw] = 2 * np.abs(losses @ ratio[draw] / n_source - exact).max()
+        weight_error[:, draw] = 2 * ceiling * np.abs(weights - ratio[draw]).mean(axis=1)
+        risk[:, draw] = exact[(losses @ weights.T).argmin(axis=0)]
+
+    terms, oracle, first = {}, exact.min(), next(iter(batch))
+    for level, cost, risks, weights in zip(levels, weight_error, risk, corrupted(0), strict=True):
+        bound = oracle + sampling + cost
+        held = f"{np.sum(risks <= bound)} of {DRAWS}"
+        terms[level] = Terms(oracle, sampling, cost, bound, risks, held, first, weights)
+    return terms

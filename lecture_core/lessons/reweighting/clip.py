@@ -5,18 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lecture_core.charts import Axis
-from lecture_core.lessons.reweighting.tradeoff import (
-    Study,
-    Tradeoff,
-    trade_off,
-    tradeoff_display,
-    tradeoff_script,
-)
+from lecture_core.lessons.reweighting.tradeoff import Study, Tradeoff, trade_off, tradeoff_display
+from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import stops
 
-CAPS = (*(float(f"{lead}e{power}") for power in range(-3, 2) for lead in (1, 2, 3, 5)), 100.0)
+CAPS = (*(lead * 10**power / 1000 for power in range(5) for lead in (1, 2, 3, 5)), 100.0)
 
 
 @dataclass(frozen=True)
@@ -26,8 +21,9 @@ class Clipping(Study):
     )
 
 
-def run(settings: Clipping) -> Tradeoff:
-    return trade_off(settings, np.minimum, CAPS, settings.cap)
+def experiment(scenario: Scenario, cap: float, degree: int, n_source: int, seed: int) -> Tradeoff:
+    caps = tuple(sorted({*CAPS, cap}))  # the chosen one may lie between the usual ones
+    return trade_off(scenario, np.minimum, caps, degree, n_source, seed)
 
 
 def present(settings: Clipping, result: Tradeoff) -> Display:
@@ -35,8 +31,4 @@ def present(settings: Clipping, result: Tradeoff) -> Display:
     return tradeoff_display(settings, result, settings.cap, "cap", across)
 
 
-def script(settings: Clipping) -> str:
-    return tradeoff_script(settings, f"weights.clip(ratio, max_weight={settings.cap})")
-
-
-VIEW = View("clip", "Clipping", Clipping, ("cap", "n_source", "degree", "scenario"), run, present, script)
+VIEW = View("clip", "Clipping", Clipping, ("cap", "n_source", "degree", "scenario"), experiment, present)

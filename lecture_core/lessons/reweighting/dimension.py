@@ -1,18 +1,19 @@
 """A small shift in each of many inputs leaves almost no effective sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.scenarios import all_shifted
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.uncertainty import middle
 
 DRAWS = 40
 MAX_INPUTS = 40
@@ -33,24 +34,28 @@ class Dimension(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Sizes:
-    """Column d − 1 is for d inputs. ``effective`` has a row a draw; ``weights`` are the first draw's."""
-
-    effective: Array
-    weights: Array
+class Sizes(NamedTuple):
+    effective: Array  # each draw's effective size
+    median: float
+    by_formula: float
+    second_moment: float
+    held: Array  # the share of the first draw's weight in its heaviest 1, 2, … points
 
 
 @lru_cache(maxsize=16)
-def _every_dimension(settings: Dimension) -> Sizes:
-    x = all_shifted(MAX_INPUTS, settings.delta).draw_many(DRAWS, settings.n_source, 1, settings.seed).x_source
+def every_dimension(delta: float, n_source: int, seed: int) -> tuple[Array, Array]:
+    """Each draw's effective size, and the first draw's weights. Column d − 1 is for d inputs."""
+    x = all_shifted(MAX_INPUTS, delta).draw_many(DRAWS, n_source, 1, seed).x_source
     # The inputs are independent, so each one multiplies the ratio by a factor of its own.
-    weights = np.exp(np.cumsum(settings.delta * x - settings.delta**2 / 2, axis=-1))
-    return Sizes(weights.sum(axis=1) ** 2 / (weights**2).sum(axis=1), weights[0].copy())
+    weights = np.exp(np.cumsum(delta * x - delta**2 / 2, axis=-1))
+    return weights.sum(axis=1) ** 2 / (weights**2).sum(axis=1), weights[0].copy()
 
 
-def run(settings: Dimension) -> Sizes:
-    return _every_dimension(replace(settings, inputs=MAX_INPUTS))
+def experiment(inputs: int, delta: float, n_source: int, seed: int) -> Sizes:
+    effective, weights = (table[:, inputs - 1] for table in every_dimension(delta, n_source, seed))
+    held = np.cumsum(np.sort(weights)[::-1]) / weights.sum()
+    second_moment = np.exp(inputs * delta**2)
+    return Sizes(effective, float(np.median(effective)), n_source / second_moment, second_moment, held)
 
 
 def _size_chart(settings: Dimension, result: Sizes) -> Chart:
@@ -58,12 +63,11 @@ def _size_chart(settings: Dimension, result: Sizes) -> Chart:
     alt = "Effective sample size against the number of inputs: one draw, the spread of many, and the formula."
     up = Axis("effective sample size", (0.2, 1.5 * n), log=True)
     chart = Chart("What the sample is worth", Axis("inputs d", (0, MAX_INPUTS + 1)), up, alt=alt)
-    low, high = np.quantile(result.effective, [0.05, 0.95], axis=0)
-    chart.band(d, low, high, Role.TRUE_WEIGHTS, "90% of draws", opacity=0.12)
-    chart.line(d, result.effective[0], Role.TRUE_WEIGHTS, "This draw")
+    effective, _ = every_dimension(settings.delta, n, settings.seed)
+    chart.spread(d, middle(effective), Role.TRUE_WEIGHTS, "All draws", opacity=0.12)
+    chart.line(d, effective[0], Role.TRUE_WEIGHTS, "This draw")
     chart.line(d, n * np.exp(-d * settings.delta**2), Role.TRUTH, "n₁ exp(−dδ²)")
-    here = result.effective[0, settings.inputs - 1]
-    return chart.points([settings.inputs], [here], Role.TRUE_WEIGHTS, size=14, opacity=1)
+    return chart.points([settings.inputs], [result.effective[0]], Role.TRUE_WEIGHTS, size=14, opacity=1)
 
 
 def _concentration_chart(held: Array) -> Chart:
@@ -77,46 +81,22 @@ def _concentration_chart(held: Array) -> Chart:
 
 
 def present(settings: Dimension, result: Sizes) -> Display:
-    n, d = settings.n_source, settings.inputs
-    weights, effective = result.weights[:, d - 1], result.effective[:, d - 1]
-    held = np.cumsum(np.sort(weights)[::-1]) / weights.sum()
-    cost = float(np.exp(d * settings.delta**2))
+    n, d, at = settings.n_source, settings.inputs, Trail(result)
     sentence = (
         f"With {d} input{'s' * (d > 1)} shifted by {settings.delta:g}, the {n:,} points count as "
-        f"**{number(effective[0])}**. In a very large sample, one effective point would take "
-        f"**{number(cost)}** real ones."
+        f"**{number(result.effective[0])}**. In a very large sample, one effective point would take "
+        f"**{number(result.second_moment)}** real ones."
     )
-    if effective[0] > 2 * n / cost:
+    if result.effective[0] > 2 * result.by_formula:
         sentence += " This sample flatters itself: it has missed the heaviest weights."
     readouts = [
-        Readout("Effective size", float(effective[0]), "(Σw)² / Σw² in this draw.", Role.TRUE_WEIGHTS),
-        Readout(
-            "Median of draws", float(np.median(effective)), f"The median effective size of {DRAWS} draws."
-        ),
-        Readout("By the formula", n / cost, "The sample size divided by E w².", Role.TRUTH),
-        Readout("Mean of w²", cost, "Under the source law: exp(dδ²)."),
-        Readout("Heaviest point", float(held[0]), "Its share of the total weight.", percent=True),
+        Readout("Effective size", at.effective[0], "(Σw)² / Σw² in this draw.", Role.TRUE_WEIGHTS),
+        Readout("Median of draws", at.median, f"The median effective size of {DRAWS} draws."),
+        Readout("By the formula", at.by_formula, "The sample size divided by E w².", Role.TRUTH),
+        Readout("Mean of w²", at.second_moment, "Under the source law: exp(dδ²)."),
+        Readout("Heaviest point", at.held[0], "Its share of the total weight.", percent=True),
     ]
-    return Display([_size_chart(settings, result), _concentration_chart(held)], readouts, sentence)
+    return Display([_size_chart(settings, result), _concentration_chart(result.held)], readouts, sentence)
 
 
-def script(settings: Dimension) -> str:
-    return scripts.script(f"""
-        import numpy as np
-        from lecture_core import scenarios, weights
-
-        n = {settings.n_source}
-        scenario = scenarios.all_shifted(dimension={settings.inputs}, shift={settings.delta})
-        batch = scenario.draw_many({DRAWS}, n_source=n, n_target=1, seed={settings.seed})
-        w = scenario.ratio(batch.x_source)  # one row a draw
-        sizes = [weights.effective_sample_size(row) for row in w]
-
-        print(f"Effective size: {{sizes[0]:.4g}}")
-        print(f"Median of draws: {{np.median(sizes):.4g}}")
-        print(f"By the formula: {{n / scenario.ratio_second_moment:.4g}}")
-        print(f"Mean of w²: {{scenario.ratio_second_moment:.4g}}")
-        print(f"Heaviest point: {{100 * w[0].max() / w[0].sum():.4g}}%")
-    """)
-
-
-VIEW = View("dimension", "Dimension", Dimension, ("inputs", "delta", "n_source"), run, present, script)
+VIEW = View("dimension", "Dimension", Dimension, ("inputs", "delta", "n_source"), experiment, present)

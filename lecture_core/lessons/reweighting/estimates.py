@@ -1,6 +1,6 @@
 """One fixed line's target risk, estimated from many source samples. Two views study it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,46 +8,30 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import ratio_chart
 from lecture_core.checks import Array
 from lecture_core.scenarios import Sample, Scenario
-from lecture_core.teaching.display import Readout
+from lecture_core.teaching.display import Readout, Trail
 
 DRAWS = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates:
-    """The exact ``risk``, each draw's estimates of it, and the first draw."""
-
+class Estimates(NamedTuple):
     scenario: Scenario
-    sample: Sample
-    risk: float
-    weighted: Array
+    sample: Sample  # the first draw
+    risk: float  # exact
+    weighted: Array  # each draw's estimate of it
     unweighted: Array
+    mean: float  # of the weighted estimates
 
 
-def estimate_risk(scenario: Scenario, line: tuple[float, float], n_source: int, seed: int) -> Estimates:
-    """``line`` is a slope and an intercept."""
+def estimate_risk(scenario: Scenario, line: np.poly1d, n_source: int, seed: int) -> Estimates:
     batch = scenario.draw_many(DRAWS, n_source, 1, seed)
-    losses = (np.polyval(line, batch.x_source[..., 0]) - batch.y_source) ** 2
+    losses = (line(batch.x_source[..., 0]) - batch.y_source) ** 2  # one row a draw
     weighted = (scenario.ratio(batch.x_source) * losses).mean(axis=1)
-    risk = scenario.risk(lambda x: np.polyval(line, x))
-    return Estimates(scenario, next(iter(batch)), risk, weighted, losses.mean(axis=1))
+    sample, risk = next(iter(batch)), scenario.risk(line)
+    return Estimates(scenario, sample, risk, weighted, losses.mean(axis=1), weighted.mean())
 
 
-def estimates_code(line: tuple[float, float], n_source: int, seed: int) -> str:
-    """``estimate_risk`` for a script that has defined ``scenario``."""
-    return f"""
-        h = np.poly1d({list(line)})  # the fixed line: slope, intercept
-        risk = scenario.risk(h)
-        batch = scenario.draw_many({DRAWS}, n_source={n_source}, n_target=1, seed={seed})
-        losses = (h(batch.x_source[..., 0]) - batch.y_source) ** 2
-        estimates = (scenario.ratio(batch.x_source) * losses).mean(axis=1)
-        print(f"Target risk: {{risk:.4g}}")
-        print(f"Mean estimate: {{estimates.mean():.4g}}")
-    """
-
-
-def laws_chart(result: Estimates) -> Chart:
-    chart = ratio_chart(result.scenario, result.sample)
+def laws_chart(scenario: Scenario, sample: Sample) -> Chart:
+    chart = ratio_chart(scenario, sample)
     chart.title = "The laws and their ratio"
     return chart
 
@@ -66,12 +50,13 @@ def estimates_chart(result: Estimates, top: float, tallest: float, *, unweighted
     return chart.vline(result.risk, Role.TRUTH, " target risk")
 
 
-def mean_readouts(result: Estimates) -> list[Readout]:
+def mean_readouts(at: Trail) -> list[Readout]:
+    """``at`` leads to the estimates."""
     return [
-        Readout("Target risk", result.risk, "The exact target risk of the fixed line.", Role.TRUTH),
+        Readout("Target risk", at.risk, "The exact target risk of the fixed line.", Role.TRUTH),
         Readout(
             "Mean estimate",
-            float(result.weighted.mean()),
+            at.mean,
             f"The weighted average loss, averaged over {DRAWS} source samples.",
             Role.TRUE_WEIGHTS,
         ),

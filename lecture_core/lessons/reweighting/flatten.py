@@ -5,15 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lecture_core.charts import Axis
-from lecture_core.lessons.reweighting.tradeoff import (
-    Study,
-    Tradeoff,
-    trade_off,
-    tradeoff_display,
-    tradeoff_script,
-)
+from lecture_core.lessons.reweighting.tradeoff import Study, Tradeoff, trade_off, tradeoff_display
+from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import stops
 
 POWERS = tuple(step / 20 for step in range(21))
@@ -26,8 +21,9 @@ class Flattening(Study):
     )
 
 
-def run(settings: Flattening) -> Tradeoff:
-    return trade_off(settings, np.power, POWERS, settings.power)
+def experiment(scenario: Scenario, power: float, degree: int, n_source: int, seed: int) -> Tradeoff:
+    powers = tuple(sorted({*POWERS, power}))  # the chosen one may lie between the usual ones
+    return trade_off(scenario, np.power, powers, degree, n_source, seed)
 
 
 def present(settings: Flattening, result: Tradeoff) -> Display:
@@ -35,10 +31,6 @@ def present(settings: Flattening, result: Tradeoff) -> Display:
     return tradeoff_display(settings, result, settings.power, "power", across)
 
 
-def script(settings: Flattening) -> str:
-    return tradeoff_script(settings, f"weights.flatten(ratio, power={settings.power})")
-
-
 VIEW = View(
-    "flatten", "Flattening", Flattening, ("power", "n_source", "degree", "scenario"), run, present, script
+    "flatten", "Flattening", Flattening, ("power", "n_source", "degree", "scenario"), experiment, present
 )
