@@ -8,8 +8,9 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 from lecture_core import scenarios
-from lecture_core.charts import Role
-from lecture_core.lessons.separate_densities import LESSON, estimates
+from lecture_core.charts.ratio import x_grid
+from lecture_core.learners import Logistic
+from lecture_core.lessons.separate_densities import LESSON, estimates, rough
 from lecture_core.ratio import SeparateDensities
 from lecture_core.weights import ratio_error
 from tests.support.displays import check_display
@@ -20,6 +21,11 @@ PRESETS = LESSON.presets
 
 def changed(preset, **changes):
     return replace(PRESETS[preset], settings=replace(PRESETS[preset].settings, **changes))
+
+
+def scenario_and_grid(preset):
+    settings = PRESETS[preset].settings
+    return settings.build_scenario(), x_grid(settings.build_scenario(), settings.grid_points)
 
 
 def numbers(preset, seeds, **changes):
@@ -50,14 +56,14 @@ def test_in_twenty_inputs_a_points_own_bump_is_its_density_and_the_weights_lose_
         source, target = (
             result.estimator.scaling_(x) for x in (result.sample.x_source, result.sample.x_target)
         )
-        bumps = np.exp(-cdist(source, source, "sqeuclidean") / (2 * result.tuned["bandwidth"].source ** 2))
+        bumps = np.exp(-cdist(source, source, "sqeuclidean") / (2 * result.estimator.bandwidth_.source**2))
         assert np.median(1 / bumps.sum(axis=1)) > 0.9
         assert stats.spearmanr(result.weights, cdist(source, target).min(axis=1)).statistic < -0.9
 
 
 def test_the_histogram_ratio_is_a_ratio_of_counts():
-    result = over_seeds(PRESETS["histograms"], 1)[0]
-    pooled = np.r_[result.sample.x_source, result.sample.x_target]
+    result, sample = over_seeds(PRESETS["histograms"], 1)[0], PRESETS["histograms"].settings.draw()
+    pooled = np.r_[sample.x_source, sample.x_target]
     source, target = np.split(np.round((pooled - pooled.mean()) / (0.4 * pooled.std())), 2)
     assert result.fit.weights_ == pytest.approx((source == target.T).sum(1) / (source == source.T).sum(1))
 
@@ -72,11 +78,12 @@ def test_the_kernel_matters_less_than_the_bandwidth():
 
 
 def test_nearest_neighbours_leave_weight_where_the_target_is_absent():
-    for result in over_seeds(PRESETS["neighbours"], 4):
-        assert result.sample.x_target.max() < 1.4
-        assert result.fit.ratio([1.4]) > 100 * result.scenario.ratio([1.4])
+    scenario, grid = scenario_and_grid("neighbours")
+    for seed, result in enumerate(over_seeds(PRESETS["neighbours"], 4)):
+        assert changed("neighbours", seed=seed).settings.draw().x_target.max() < 1.4
+        assert result.fit.ratio([1.4]) > 100 * scenario.ratio([1.4])
         for side in ("source", "target"):
-            assert result.curves[side][0] > 3 * result.scenario.density(result.grid[:1], side)
+            assert result.curves[side][0] > 3 * scenario.density(grid[:1], side)
 
 
 def test_unequal_bandwidths_invent_a_shift():
@@ -103,8 +110,9 @@ def test_too_few_or_too_many_components_lose_to_bics_choice_and_aic_keeps_more()
     assert (by_aic > by_bic).any()
     best = np.array([result.shown.errors["ratio"] for result in bic])
     assert np.mean(numbers("six-gaussians", 4)["Ratio error"] > best) > 0.7
+    _, grid = scenario_and_grid("one-gaussian")
     for one, _ in over_seeds(PRESETS["one-gaussian"], 4):
-        assert abs(one.grid[one.curves["target"].argmax()]) < 0.4
+        assert abs(grid[one.curves["target"].argmax()]) < 0.4
         assert one.errors["ratio"] > 0.9 * one.unweighted_error
 
 
@@ -126,11 +134,22 @@ def test_without_a_shift_the_estimates_fan_out_in_both_tails():
     assert (np.minimum(left, right) > 2.5 * middle).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_right_model_learns_the_ratio_where_it_saw_no_points(seed):
+    scenario, far = scenarios.one_shifted(1, 0.75), np.array([-3.5, 3.5])
+    sample = scenario.draw(20_000, 20_000, seed)
+    x, from_target = np.r_[sample.x_source, sample.x_target], np.repeat([0, 1], 20_000)
+    bulk = abs(x[:, 0]) < 1.5
+    chances = Logistic().fit(x[bulk], from_target[bulk]).predict_proba(far)
+    assert chances[:, 1] / chances[:, 0] == pytest.approx(scenario.ratio(far), rel=0.25)
+
+
 def test_the_identity_and_the_bound_for_the_error_of_a_quotient():
     result = over_seeds(changed("box", kernel="gaussian"), 1)[0]
-    f1, f0 = (result.scenario.density(result.grid, side) for side in ("source", "target"))
+    scenario, grid = scenario_and_grid("box")
+    f1, f0 = (scenario.density(grid, side) for side in ("source", "target"))
     e1, e0 = result.curves["source"] - f1, result.curves["target"] - f0
-    error, floor = result.fit.ratio(result.grid) - f0 / f1, np.minimum(f1, f1 + e1)
+    error, floor = result.fit.ratio(grid) - f0 / f1, np.minimum(f1, f1 + e1)
     assert error == pytest.approx((e0 - f0 / f1 * e1) / (f1 + e1))
     assert (abs(error) <= abs(e0) / floor + f0 * abs(e1) / floor**2 + 1e-12).all()
     # A floor on the true density alone is not enough.
@@ -143,18 +162,20 @@ def test_blurring_the_jumps_spoils_the_density_and_repairs_the_ratio():
     assert np.mean(wide["Ratio error"] < 0.5 * narrow["Ratio error"]) > 0.7
     for rule in ("Error, Scott's rule", "Error, shared"):
         assert wide[rule].mean() < 0.6 * wide["Error, tuned alone"].mean()
-    for here, survey in over_seeds(PRESETS["follow-the-jumps"], 5):
-        assert here.errors["source"] < 1.1 * min(survey.curves["source"])
+    for seed, (here, _) in enumerate(over_seeds(PRESETS["follow-the-jumps"], 5)):
+        settings = changed("follow-the-jumps", seed=seed).settings
+        curves = rough.error_curves(settings.build_scenario(), settings.draw(), settings.grid_points)
+        assert here.errors["source"] < 1.1 * min(curves["source"])
 
 
 def test_a_shared_bandwidth_tends_to_a_local_average_of_the_ratio():
-    rough, x = scenarios.rough(), np.array([0.1, 0.5, 0.9])
-    sample, (nodes, masses) = rough.draw(3000, 3000), rough.quadrature("source")
+    scenario, x = scenarios.rough(), np.array([0.1, 0.5, 0.9])
+    sample, (nodes, masses) = scenario.draw(3000, 3000), scenario.quadrature("source")
     fit = SeparateDensities(bandwidth=0.1, standardize=False).fit(
         source=sample.x_source, target=sample.x_target
     )
     near = stats.norm.pdf(x, nodes, 0.1).T * masses
-    assert fit.ratio(x) == pytest.approx(near @ rough.ratio(nodes) / near.sum(axis=1), rel=0.12)
+    assert fit.ratio(x) == pytest.approx(near @ scenario.ratio(nodes) / near.sum(axis=1), rel=0.12)
 
 
 def test_scotts_rule_blurs_a_ratio_that_has_detail():
@@ -168,10 +189,10 @@ def test_scotts_rule_blurs_a_ratio_that_has_detail():
 def test_idle_inputs_spoil_separate_estimates_more_than_their_rivals(seed):
     preset = changed("ten-inputs", seed=seed)
     study = preset.view.run(preset.settings)
-    one, two, ten = ({role: e.mean() for role, e in study[d].errors.items()} for d in (1, 2, 10))
-    assert one[Role.ESTIMATE] < 0.5 * one[Role.UNWEIGHTED]
-    assert one[Role.ESTIMATE] < two[Role.ESTIMATE] < two[Role.UNWEIGHTED]
-    assert ten[Role.SECOND_RIVAL] < ten[Role.RIVAL] < ten[Role.UNWEIGHTED] < ten[Role.ESTIMATE]
+    one, two, ten = (study[d].mean_errors for d in (1, 2, 10))
+    assert one["separate"] < 0.5 * one["no weights"]
+    assert one["separate"] < two["separate"] < two["no weights"]
+    assert ten["logistic"] < ten["shared"] < ten["no weights"] < ten["separate"]
     assert study[20].mean_weight < 0.05
     assert np.array_equal(study[1].x, study[10].x)
 

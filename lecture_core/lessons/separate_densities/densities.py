@@ -1,20 +1,26 @@
 """Two nonparametric density estimates, each with its own bandwidth, beside their quotient."""
 
 from dataclasses import dataclass
-from typing import Any
 
+from lecture_core.charts.ratio import ratio_chart, x_grid
 from lecture_core.lessons.separate_densities import estimates, knobs
-from lecture_core.lessons.separate_densities.estimates import SIDES, Estimates
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import OldView as View
-from lecture_core.teaching.sample import SampleSettings, scenario_choice
+from lecture_core.lessons.separate_densities.estimates import (
+    SIDES,
+    Estimates,
+    GridSettings,
+    estimate,
+    tuning_fit,
+)
+from lecture_core.scenarios import Sample, Scenario
+from lecture_core.teaching.display import Display, Trail, number
+from lecture_core.teaching.lesson import View
+from lecture_core.teaching.sample import scenario_choice
 
 _AUTOMATIC = "*Automatic* takes the value with this sample's best leave-one-out likelihood."
 
 
 @dataclass(frozen=True)
-class Densities(SampleSettings):
+class Densities(GridSettings):
     scenario: str = scenario_choice(*knobs.WITH_RATIO)
     model: str = knobs.model_choice("kde", "histogram", "neighbours")
     source_bandwidth: float | None = knobs.bandwidth_stops(
@@ -27,20 +33,23 @@ class Densities(SampleSettings):
     kernel: str = knobs.kernel_choice()
 
 
-def _given(settings: Densities) -> dict[str, Any]:
-    return {side: getattr(settings, f"{side}_bandwidth") for side in SIDES}
-
-
-def run(settings: Densities) -> Estimates:
-    if settings.model == "neighbours":
-        return estimates.estimate(settings, model="neighbours", neighbours=settings.neighbours)
-    shape, given = {"model": settings.model, "kernel": settings.kernel}, _given(settings)
-    if None in given.values():
-        tuned = estimates.tuning_fit(settings, **shape)
-        if tuned is None:
-            return estimates.estimate(settings, **shape)
-        given = {side: value or getattr(tuned.bandwidth_, side) for side, value in given.items()}
-    return estimates.estimate(settings, **shape, bandwidth=tuple(given.values()))
+def experiment(
+    scenario: Scenario,
+    sample: Sample,
+    model: str,
+    kernel: str,
+    source_bandwidth: float | None,
+    target_bandwidth: float | None,
+    neighbours: int,
+    grid_points: int,
+) -> Estimates:
+    if model == "neighbours":
+        return estimate(scenario, sample, grid_points, model=model, neighbours=neighbours)
+    pair = source_bandwidth, target_bandwidth
+    if None in pair:  # None asks for the tuned bandwidth
+        tuned = tuning_fit(sample, model=model, kernel=kernel)
+        pair = tuned and (pair[0] or tuned.bandwidth_.source, pair[1] or tuned.bandwidth_.target)
+    return estimate(scenario, sample, grid_points, model=model, kernel=kernel, bandwidth=pair)
 
 
 def present(settings: Densities, result: Estimates) -> Display:
@@ -52,23 +61,12 @@ def present(settings: Densities, result: Estimates) -> Display:
         )
         if result.fit.bandwidth_:
             tuned = {f"{side}_bandwidth": getattr(result.fit.bandwidth_, side) for side in SIDES}
-    charts = [estimates.density_chart(result), estimates.quotient_chart(result)]
-    return Display(charts, estimates.error_readouts(result), sentence, result.warnings, tuned=tuned)
-
-
-def script(settings: Densities) -> str:
-    if settings.model == "neighbours":
-        lines = [f'estimator = SeparateDensities(model="neighbours", neighbours={settings.neighbours})']
-    else:
-        shape = f'kernel="{settings.kernel}"' if settings.model == "kde" else 'model="histogram"'
-        given = _given(settings)
-        pair = ", ".join(str(value or f"tuned.{side}") for side, value in given.items())
-        lines = [f"estimator = SeparateDensities({shape}, bandwidth=({pair}))"]
-        if None in given.values():
-            lines.insert(0, f"tuned = SeparateDensities({shape}).fit(**inputs).bandwidth_")
-    fit = "\n".join([*lines, "fit = estimator.fit(**inputs)"])
-    return scripts.script(estimates.setup_code(settings), fit, estimates.errors_code(settings))
+    scenario = settings.build_scenario()
+    curve = result.fit.ratio(x_grid(scenario)) if result.fit else None
+    quotient = ratio_chart(scenario, settings.draw(), curve=curve, name="Quotient")
+    charts = [estimates.density_chart(settings, result), quotient]
+    return Display(charts, estimates.error_readouts(Trail(result)), sentence, result.warnings, tuned=tuned)
 
 
 _SHOWN = ("source_bandwidth", "target_bandwidth", "neighbours", "model", "scenario")
-VIEW = View("densities", "Two densities", Densities, _SHOWN, run, present, script)
+VIEW = View("densities", "Two densities", Densities, _SHOWN, experiment, present)

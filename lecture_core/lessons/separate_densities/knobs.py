@@ -29,7 +29,7 @@ def bandwidth_stops(
     label: str, default: float | None, note: str = "", low: float = 0.01, high: float = 5.0, **more: Any
 ) -> Any:
     help = f"The width of a kernel or a bin, in standard deviations of the two samples pooled. {note}"
-    return stops(label, log_stops(low, high), default=default, help=help.strip(), **more)
+    return stops(f"{label} (in sd)", log_stops(low, high), default=default, help=help.strip(), **more)
 
 
 def kernel_choice() -> Any:

@@ -5,15 +5,21 @@ from typing import Any, NamedTuple
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.lessons.separate_densities import estimates, knobs
-from lecture_core.lessons.separate_densities.estimates import SIDES, Estimates
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import OldView as View
-from lecture_core.teaching.sample import SampleSettings, scenario_choice
+from lecture_core.lessons.separate_densities.estimates import (
+    ROLES,
+    Estimates,
+    GridSettings,
+    estimate,
+    tuning_fit,
+)
+from lecture_core.scenarios import Sample, Scenario
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.lesson import View
+from lecture_core.teaching.sample import scenario_choice
 
 
 @dataclass(frozen=True)
-class Mixtures(SampleSettings):
+class Mixtures(GridSettings):
     scenario: str = scenario_choice("two_bumps", "shimodaira", "no_shift", "rough", default="two_bumps")
     components: int | None = knobs.components_stops()
     criterion: str = knobs.criterion_choice()
@@ -21,14 +27,16 @@ class Mixtures(SampleSettings):
 
 class Result(NamedTuple):
     shown: Estimates
-    #: The fit in which the criterion chose, or None if the estimator refused.
-    chosen: Any
+    chosen: Any  # the fit in which the criterion chose
 
 
-def run(settings: Mixtures) -> Result:
-    chosen = estimates.tuning_fit(settings, model="mixture", criterion=settings.criterion)
-    components = settings.components or (chosen and chosen.components_)
-    return Result(estimates.estimate(settings, model="mixture", components=components), chosen)
+def experiment(
+    scenario: Scenario, sample: Sample, components: int | None, criterion: str, grid_points: int
+) -> Result:
+    chosen = tuning_fit(sample, model="mixture", criterion=criterion)
+    if chosen and components is None:
+        components = chosen.components_
+    return Result(estimate(scenario, sample, grid_points, model="mixture", components=components), chosen)
 
 
 def _criterion_chart(name: str, result: Result) -> Chart:
@@ -39,7 +47,7 @@ def _criterion_chart(name: str, result: Result) -> Chart:
         Axis(f"{name} above its minimum", (-5, 120)),
         alt=f"{name} against the number of components, for each sample. A ring marks the mixture shown.",
     )
-    for (side, role), other_axis in zip(SIDES.items(), (1, 0), strict=True):
+    for (side, role), other_axis in zip(ROLES.items(), (1, 0), strict=True):
         excess = losses.min(axis=other_axis) - losses.min()
         chart.line(counts, excess, role, side.title()).points(counts, excess, role, opacity=1, pin=True)
         if result.shown.fit:
@@ -51,16 +59,16 @@ def _criterion_chart(name: str, result: Result) -> Chart:
 
 
 def present(settings: Mixtures, result: Result) -> Display:
-    name, shown = settings.criterion.upper(), result.shown
-    charts, readouts = [estimates.density_chart(shown)], estimates.error_readouts(shown)
+    name, shown, at = settings.criterion.upper(), result.shown, Trail(result)
+    charts, readouts = [estimates.density_chart(settings, shown)], estimates.error_readouts(at.shown)
     sentence, tuned = estimates.quotient_verdict(shown), {}
     if result.chosen:
         picks = result.chosen.components_
         charts.append(_criterion_chart(name, result))
         meaning = f"The number of components with the lowest {name}."
         readouts += [
-            Readout(f"{name} picks, {side}", getattr(picks, side), meaning, role)
-            for side, role in SIDES.items()
+            Readout(f"{name} picks, {side}", getattr(at.chosen.components_, side), meaning, role)
+            for side, role in ROLES.items()
         ]
         drawn = f"; the fits shown have {settings.components} each" if settings.components else ""
         sentence = (
@@ -71,17 +79,4 @@ def present(settings: Mixtures, result: Result) -> Display:
     return Display(charts, readouts, sentence, shown.warnings, tuned=tuned)
 
 
-def script(settings: Mixtures) -> str:
-    components = settings.components or "chosen.components_"
-    return scripts.script(
-        estimates.setup_code(settings),
-        f"""
-        chosen = SeparateDensities(model="mixture", criterion="{settings.criterion}").fit(**inputs)
-        print("Components picked:", *chosen.components_)
-        fit = SeparateDensities(model="mixture", components={components}).fit(**inputs)
-        """,
-        estimates.errors_code(settings),
-    )
-
-
-VIEW = View("mixtures", "Mixtures", Mixtures, ("components", "criterion", "scenario"), run, present, script)
+VIEW = View("mixtures", "Mixtures", Mixtures, ("components", "criterion", "scenario"), experiment, present)
