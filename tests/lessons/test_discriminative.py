@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy.special import expit, logit, rel_entr
+from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from lecture_core import scenarios
@@ -13,7 +14,8 @@ from lecture_core.charts.ratio import x_grid
 from lecture_core.lessons.discriminative import LESSON, calibration, treatment, trees, weights
 from lecture_core.propensity import ratio_from_scores, scores_from_ratio
 from lecture_core.ratio import ClassifierRatio
-from lecture_core.weights import ratio_error
+from lecture_core.teaching.standard import estimated_curve
+from lecture_core.weights import overlap, ratio_error
 from tests.support.lessons import over_seeds
 
 
@@ -27,13 +29,13 @@ def mean_weight(preset, seeds=5):
 
 
 def test_a_linear_classifier_only_tilts():
-    assert all(np.all(np.diff(r.curve) <= 0) and r.curve[0] > 5 for r in runs("linear"))
+    assert all(np.all(np.diff(curve) <= 0) and curve[0] > 5 for curve in map(estimated_curve, runs("linear")))
     assert np.mean([np.abs(r.weights - 1).mean() for r in runs("blind")]) < 0.1
 
 
 def test_a_kernel_finds_both_bumps():
     for result in runs("kernel"):
-        left, middle, right = np.interp([-1.5, 0, 1.5], x_grid(result.scenario), result.curve)
+        left, middle, right = np.interp([-1.5, 0, 1.5], x_grid(result.scenario), estimated_curve(result))
         assert min(left, right) > 2 > 0.5 > middle
 
 
@@ -45,7 +47,7 @@ def test_a_large_penalty_corrects_only_part_of_the_shift():
 
 def test_automatic_is_the_librarys_default():
     for scenario in ("shimodaira", "two_bumps"):
-        result = weights.run(weights.Weights(scenario=scenario))
+        result = weights.VIEW.run(weights.Weights(scenario=scenario))
         default = ClassifierRatio().fit(source=result.sample.x_source, target=result.sample.x_target)
         assert result.weights == pytest.approx(default.weights_)
 
@@ -65,7 +67,7 @@ def test_the_log_loss_bounds_the_ratio_error(slope, offset):
 
 @pytest.mark.parametrize(("preset", "odds"), [("many-targets", 5), ("few-targets", 0.2), ("no-shift", 2)])
 def test_the_odds_average_the_ratio_of_the_sizes(preset, odds):
-    settings, fits = LESSON.presets[preset].settings, runs(preset)
+    settings, fits = LESSON.presets[preset].settings, [result.fit for result in runs(preset)]
     assert np.mean([(1 / f.scores_[f.labels_ == 1] - 1).mean() for f in fits]) == pytest.approx(
         odds, rel=0.05
     )
@@ -77,10 +79,27 @@ def test_the_odds_average_the_ratio_of_the_sizes(preset, odds):
         assert np.mean([f.auc_ for f in fits]) == pytest.approx(0.5, abs=0.05)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_auc_does_not_measure_coverage(seed):
+    random = np.random.default_rng(seed)
+    covered = {"source": random.normal(0, 1, 2000), "target": random.normal(0, 0.03, 2000)}
+    missed = {"source": random.uniform(0, 1, 2000), "target": random.uniform(0.2, 1.2, 2000)}
+    for samples, auc, uncovered in ((covered, 0.98, 0), (missed, 0.68, 0.2)):
+        fit = ClassifierRatio(features="quadratic", penalty=0.001).fit(**samples)
+        assert fit.auc_ == pytest.approx(auc, abs=0.1 * (1 - auc) + 0.005)
+        assert overlap(**samples).uncovered == pytest.approx(uncovered, abs=0.06)
+
+
+def test_ties_count_half_in_the_auc():
+    sample = scenarios.shimodaira().draw()
+    constant = ClassifierRatio(classifier=DummyClassifier(strategy="uniform"))
+    assert constant.fit(source=sample.x_source, target=sample.x_target).auc_ == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize(("preset", "power"), [("too-sure", 4), ("too-timid", 0.3)])
 def test_confidence_keeps_the_accuracy_and_raises_the_ratio_to_a_power(preset, power):
     for seed, result in enumerate(runs(preset)):
-        honest = calibration.run(calibration.Calibration(confidence=1.0, seed=seed))
+        honest = calibration.VIEW.run(calibration.Calibration(confidence=1.0, seed=seed))
         assert result.accuracy == honest.accuracy
         assert result.weights == pytest.approx(result.true_weights**power, rel=1e-3, abs=1e-9)
         assert result.log_loss > honest.log_loss
@@ -89,13 +108,13 @@ def test_confidence_keeps_the_accuracy_and_raises_the_ratio_to_a_power(preset, p
 
 def test_calibration_repairs_the_weights_and_isotonic_is_noisier():
     stairs = replace(LESSON.presets["repaired"].settings, calibration="isotonic")
-    isotonic = np.mean([calibration.run(replace(stairs, seed=seed)).error for seed in range(5)])
+    isotonic = np.mean([calibration.VIEW.run(replace(stairs, seed=seed)).error for seed in range(5)])
     assert np.mean([r.error for r in runs("repaired")]) < min(0.12, isotonic)
 
 
 def test_a_more_accurate_tree_gives_worse_weights():
     for seed in range(5):
-        result = trees.run(trees.Trees(seed=seed))
+        result = trees.VIEW.run(trees.Trees(seed=seed))
         assert result.training_accuracy > np.mean((result.logistic.scores_ > 0.5) == result.logistic.labels_)
         assert result.error > 2 * result.logistic_error
     assert all(r.training_accuracy == 1 and not r.weights.any() for r in runs("memorised"))
@@ -108,7 +127,7 @@ def test_a_trees_mean_weight_is_the_share_of_the_target_in_mixed_leaves():
     tree = DecisionTreeClassifier(min_samples_leaf=settings.leaf, random_state=0)
     tree.fit(np.vstack([sample.x_source, sample.x_target]), np.repeat([1, 0], [200, 300]))
     share = np.isin(tree.apply(sample.x_target), tree.apply(sample.x_source)).mean()
-    assert trees.run(settings).weights.mean() == pytest.approx(share)
+    assert trees.VIEW.run(settings).weights.mean() == pytest.approx(share)
 
 
 def test_cross_fitting_moves_the_trouble_and_large_leaves_end_it():
@@ -146,7 +165,7 @@ def test_a_baseline_hurts_only_horvitz_thompson():
 
 
 def test_an_estimated_score_beats_the_true_one():
-    fitted = treatment.run(treatment.Treatment(estimated=True)).estimates["Horvitz–Thompson"]
+    fitted = treatment.VIEW.run(treatment.Treatment(estimated=True)).estimates["Horvitz–Thompson"]
     assert fitted.std() < runs("by-arm", 3)[0].estimates["Horvitz–Thompson"].std()
 
 

@@ -1,26 +1,21 @@
 """Bickel's integrated model beside the two-step method, on Shimodaira's inputs with a binary label."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from scipy.special import expit
 
 from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import add_densities, x_grid
-from lecture_core.comparison import Scored
 from lecture_core.integrated import IntegratedModel
 from lecture_core.learners import Logistic
-from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
-
-_NO_SHIFT = 1e-6  # a prior so narrow that every weight is 1
-_SLIGHT_RIDGE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -47,37 +42,50 @@ class Integrated(Settings):
     seed: int = random_seed()
 
 
+class Fit(NamedTuple):
+    model: IntegratedModel
+    risk: float
+    mean_weight: float
+
+
 class Result(NamedTuple):
     scenario: scenarios.Scenario
     best_risk: float
-    unweighted: Scored
-    two_step: Scored
-    joint: Scored
+    unweighted: Fit
+    two_step: Fit
+    joint: Fit
 
 
-@lru_cache(maxsize=32)
-def _problem(steepness: float, degree: int) -> tuple[scenarios.Scenario, float]:
+@lru_cache(maxsize=64)
+def problem(steepness: float, degree: int) -> tuple[scenarios.Scenario, float]:
+    """Shimodaira's inputs with a binary label, and the lowest risk of a model of this degree."""
     scenario = replace(
         scenarios.shimodaira(),
         mean_function=lambda x: expit(steepness * (x[..., 0] ** 3 - x[..., 0])),
         noise=None,
     )
-    return scenario, scenario.risk(scenario.best_fit(Logistic(degree, ridge=_SLIGHT_RIDGE)))
+    return scenario, scenario.risk(scenario.best_fit(Logistic(degree, ridge=1e-9)))
 
 
 @lru_cache(maxsize=128)
-def _fit(settings: Integrated, joint: bool) -> Scored:
-    scenario = _problem(settings.steepness, settings.degree)[0]
-    sample = scenario.draw(settings.n_source, settings.n_target, settings.seed)
-    model = IntegratedModel(degree=settings.degree, shift_prior_sd=settings.shift_prior_sd, joint=joint)
+def fit_model(scenario: scenarios.Scenario, n_source: int, n_target: int, seed: int, **options: Any) -> Fit:
+    sample, model = scenario.draw(n_source, n_target, seed), IntegratedModel(**options)
     model.fit(source=sample.x_source, y=sample.y_source, target=sample.x_target)
-    return Scored(model, scenario.risk(model))
+    return Fit(model, scenario.risk(model), model.weights_.mean())
 
 
-def run(settings: Integrated) -> Result:
-    unweighted = _fit(replace(settings, shift_prior_sd=_NO_SHIFT), False)
-    scenario, best = _problem(settings.steepness, settings.degree)
-    return Result(scenario, best, unweighted, _fit(settings, False), _fit(settings, True))
+def experiment(
+    shift_prior_sd: float, steepness: float, degree: int, n_source: int, n_target: int, seed: int
+) -> Result:
+    scenario, best_risk = problem(steepness, degree)
+    fit = partial(fit_model, scenario, n_source, n_target, seed, degree=degree)
+    return Result(
+        scenario,
+        best_risk,
+        unweighted=fit(shift_prior_sd=1e-6, joint=False),  # so narrow that every weight is 1
+        two_step=fit(shift_prior_sd=shift_prior_sd, joint=False),
+        joint=fit(shift_prior_sd=shift_prior_sd, joint=True),
+    )
 
 
 def _charts(result: Result) -> list[Chart]:
@@ -102,53 +110,24 @@ def _charts(result: Result) -> list[Chart]:
 
 
 def present(settings: Integrated, result: Result) -> Display:
-    two_step, joint = (float(fit.model.weights_.mean()) for fit in (result.two_step, result.joint))
+    at = Trail(result)
     risk, mean = "The expected log-loss on the target.", "The mean weight of the source points."
     readouts = [
-        Readout("Risk, no weights", result.unweighted.risk, risk, Role.UNWEIGHTED),
-        Readout("Risk, two-step", result.two_step.risk, risk, Role.RIVAL),
-        Readout("Risk, integrated", result.joint.risk, risk, Role.ESTIMATE),
-        Readout("Best in class", result.best_risk, "The lowest target risk for a model of this degree."),
-        Readout("Weight, two-step", two_step, mean, Role.RIVAL),
-        Readout("Weight, integrated", joint, mean, Role.ESTIMATE),
+        Readout("Risk, no weights", at.unweighted.risk, risk, Role.UNWEIGHTED),
+        Readout("Risk, two-step", at.two_step.risk, risk, Role.RIVAL),
+        Readout("Risk, integrated", at.joint.risk, risk, Role.ESTIMATE),
+        Readout("Best in class", at.best_risk, "The lowest target risk for a model of this degree."),
+        Readout("Weight, two-step", at.two_step.mean_weight, mean, Role.RIVAL),
+        Readout("Weight, integrated", at.joint.mean_weight, mean, Role.ESTIMATE),
     ]
     sentence = (
-        f"The integrated weights average **{number(joint, 2)}**; a ratio averages 1. "
+        f"The integrated weights average **{number(result.joint.mean_weight, 2)}**; "
+        "a ratio averages 1. "
         f"The target risk is **{number(result.joint.risk)}**, against **{number(result.two_step.risk)}** "
         f"in two steps and **{number(result.unweighted.risk)}** with no weights."
     )
     return Display(_charts(result), readouts, sentence, result.joint.model.warnings_)
 
 
-def script(settings: Integrated) -> str:
-    return scripts.script(
-        f"""
-        from dataclasses import replace
-
-        from scipy.special import expit
-
-        from lecture_core import learners, scenarios
-        from lecture_core.integrated import IntegratedModel
-
-        scenario = replace(
-            scenarios.shimodaira(),
-            mean_function=lambda x: expit({settings.steepness} * (x[..., 0] ** 3 - x[..., 0])),
-            noise=None,
-        )
-        sample = scenario.draw({settings.n_source}, {settings.n_target}, seed={settings.seed})
-        for name, spread, joint in [
-            ("No weights", {_NO_SHIFT}, False),  # a prior that allows no shift
-            ("Two-step", {settings.shift_prior_sd}, False),
-            ("Integrated", {settings.shift_prior_sd}, True),
-        ]:
-            model = IntegratedModel(degree={settings.degree}, shift_prior_sd=spread, joint=joint)
-            model.fit(source=sample.x_source, y=sample.y_source, target=sample.x_target)
-            print(f"{{name}}: risk {{scenario.risk(model):.4g}}, weight {{model.weights_.mean():.4g}}")
-        best = scenario.best_fit(learners.Logistic({settings.degree}, ridge={_SLIGHT_RIDGE}))
-        print(f"Best in class: {{scenario.risk(best):.4g}}")
-        """
-    )
-
-
 _SHOWN = ("shift_prior_sd", "steepness", "degree", "n_source")
-VIEW = View("integrated", "One joint fit", Integrated, _SHOWN, run, present, script)
+VIEW = View("integrated", "One joint fit", Integrated, _SHOWN, experiment, present)

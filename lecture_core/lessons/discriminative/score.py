@@ -1,6 +1,7 @@
 """From the propensity score to the ratio, and why the sample sizes must be divided out."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,13 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import ratio_chart, x_grid
 from lecture_core.propensity import scores_from_ratio
 from lecture_core.ratio import ClassifierRatio
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.scenarios import Sample
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, target_size
 from lecture_core.teaching.standard import breakdowns
 
-_PENALTY = 0.3
 _MARKERS = 400  # for the larger sample; the other is thinned alike
 
 
@@ -25,8 +25,17 @@ class Score(SampleSettings):
     n_target: int = target_size(400)
 
 
-def run(settings: Score) -> ClassifierRatio:
-    return fitted(settings.draw(), ClassifierRatio, features="quadratic", penalty=_PENALTY)
+class Result(NamedTuple):
+    fit: ClassifierRatio
+    mean_odds: float
+    factor: float
+    mean_weight: float
+
+
+def experiment(sample: Sample) -> Result:
+    fit = fitted(sample, ClassifierRatio, features="quadratic", penalty=0.3)
+    factor, mean_weight = len(sample.x_source) / len(sample.x_target), fit.weights_.mean()
+    return Result(fit, mean_weight / factor, factor, mean_weight)
 
 
 def _score_chart(settings: Score, fit: ClassifierRatio) -> Chart:
@@ -49,47 +58,32 @@ def _score_chart(settings: Score, fit: ClassifierRatio) -> Chart:
     return chart.line(grid, estimate, Role.ESTIMATE, "Fitted", width=3.5)
 
 
-def present(settings: Score, fit: ClassifierRatio) -> Display:
-    scenario, factor = settings.build_scenario(), settings.n_source / settings.n_target
-    grid, mean = x_grid(scenario), float(fit.weights_.mean())
+def present(settings: Score, result: Result) -> Display:
+    (fit, odds, factor, mean), at = result, Trail(result)
+    scenario = settings.build_scenario()
+    grid = x_grid(scenario)
     curve = fit.ratio(grid)
     ratio = ratio_chart(scenario, settings.draw(), fit.weights_, curve, "Odds × n₁/n₀")
     ratio.line(grid, curve / factor, Role.RIVAL, "Odds alone")
     readouts = [
-        Readout("Mean odds", mean / factor, "(1 − p)/p, averaged over the source points.", Role.RIVAL),
-        Readout("Factor n₁/n₀", factor, "Source points for each target point."),
-        Readout("Mean weight", mean, "The product of the two. A ratio averages 1.", Role.ESTIMATE),
+        Readout("Mean odds", at.mean_odds, "(1 − p)/p, averaged over the source points.", Role.RIVAL),
+        Readout("Factor n₁/n₀", at.factor, "Source points for each target point."),
+        Readout("Mean weight", at.mean_weight, "The product of the two. A ratio averages 1.", Role.ESTIMATE),
         Readout(
             "Held-out AUC",
-            fit.auc_,
-            "The chance that an unseen source point scores above an unseen target point. ½ is guessing.",
+            at.fit.auc_,
+            "The chance that an unseen source point scores above an unseen target point, with ties "
+            "counting half. ½ is guessing.",
         ),
     ]
     sentence = (
         f"The samples are equally large, so the odds are the weights. They average **{number(mean)}**."
         if factor == 1
         else f"The target sample is the {'larger' if factor < 1 else 'smaller'}, and the odds average "
-        f"**{number(mean / factor)}**. Times n₁/n₀ = **{number(factor)}** they average **{number(mean)}**; "
+        f"**{number(odds)}**. Times n₁/n₀ = **{number(factor)}** they average **{number(mean)}**; "
         "a ratio averages 1."
     )
     return Display([_score_chart(settings, fit), ratio], readouts, sentence, breakdowns(scenario))
 
 
-def script(settings: Score) -> str:
-    return scripts.script(
-        "from lecture_core import scenarios\nfrom lecture_core.ratio import ClassifierRatio",
-        settings.sample_code(),
-        f"""
-        fit = ClassifierRatio(features="quadratic", penalty={_PENALTY})
-        fit.fit(source=sample.x_source, target=sample.x_target)
-
-        factor = len(sample.x_source) / len(sample.x_target)
-        print(f"Mean odds: {{fit.weights_.mean() / factor:.4g}}")
-        print(f"Factor: {{factor:.4g}}")
-        print(f"Mean weight: {{fit.weights_.mean():.4g}}")
-        print(f"Held-out AUC: {{fit.auc_:.4g}}")
-        """,
-    )
-
-
-VIEW = View("score", "Score to ratio", Score, ("n_target", "n_source", "scenario"), run, present, script)
+VIEW = View("score", "Score to ratio", Score, ("n_target", "n_source", "scenario"), experiment, present)

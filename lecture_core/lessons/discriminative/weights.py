@@ -38,7 +38,7 @@ class Weights(ModelSettings):
         help="The shape of the log-odds. *Automatic* takes the one with the most evidence.",
     )
     bandwidth: float | None = stops(
-        r"Bandwidth $\sigma$",
+        r"Bandwidth $\sigma$ (in sd)",
         log_stops(0.03, 10.0),
         default=None,
         help="The width of the kernel, in standard deviations of the two samples pooled.",
