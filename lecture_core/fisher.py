@@ -23,6 +23,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from lecture_core.checks import Array, as_numbers, as_points, as_vector, as_weights, check_count, check_number
+from lecture_core.learners import fit_polynomials
 from lecture_core.solvers import stacked
 
 __all__ = ["LinearModel", "LogisticModel", "normal_rule", "trace"]
@@ -111,15 +112,15 @@ class LinearModel(_Model):
     @staticmethod
     def estimate(x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Array:
         """Least-squares θ, for one sample of shape (n, d) or a stack of shape (draws, n, d)."""
-        design, outcomes = _samples(x, y)
-        if sample_weight is None:
-            return stacked.least_squares(design, outcomes)
-        weights = as_numbers(sample_weight, "sample_weight")
+        points, outcomes = _samples(x, y)
+        weights = (
+            np.ones_like(outcomes) if sample_weight is None else as_numbers(sample_weight, "sample_weight")
+        )
         if weights.shape != outcomes.shape or weights.min() < 0:
             raise ValueError(
                 f"sample_weight must have the shape of y, {outcomes.shape}, and not be negative."
             )
-        return stacked.least_squares(np.sqrt(weights)[..., None] * design, np.sqrt(weights) * outcomes)
+        return fit_polynomials(points, outcomes, 1, weights)
 
     def _curvature(self, scores: Array) -> Array:
         return np.full_like(scores, self.noise**-2)
@@ -150,10 +151,10 @@ class LogisticModel(_Model):
 
         If a plane separates the labels there is no maximum, and the result is merely a large θ that does so.
         """
-        design, labels = _samples(x, y)
+        points, labels = _samples(x, y)
         if not ((labels == 0) | (labels == 1)).all():
             raise ValueError("y must hold the labels 0 and 1 only.")
-        return stacked.logistic_regression(design, labels)
+        return stacked.logistic_regression(_with_intercept(points), labels)
 
     def _curvature(self, scores: Array) -> Array:
         return expit(scores) * expit(-scores)
@@ -168,7 +169,7 @@ def _samples(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     points = points.reshape(-1, 1) if points.ndim < 2 else points
     if outcomes.shape != points.shape[:-1]:
         raise ValueError(f"y must have shape {points.shape[:-1]}, to match x, not {outcomes.shape}.")
-    return _with_intercept(points), outcomes
+    return points, outcomes
 
 
 def _with_intercept(points: Array) -> Array:
