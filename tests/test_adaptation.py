@@ -2,12 +2,13 @@
 
 import pickle
 
+import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import beta, kstest
+from scipy.stats import beta, kstest, norm
 from sklearn.base import clone
 
 from lecture_core.adaptation import (
@@ -17,6 +18,8 @@ from lecture_core.adaptation import (
     TruncatedKernelRidge,
     halves,
     ramps,
+    thinning,
+    truncated_ridge,
     truncation_level,
 )
 from lecture_core.kernels import Gaussian
@@ -40,14 +43,21 @@ def test_the_path_is_kernel_ridge_even_with_ties_and_zero_weights(kernel, n, see
     assert path.predict(GRID) == pytest.approx(np.array(dense), abs=1e-6)
 
 
+def test_the_plain_form_minimises_the_truncated_objective():
+    gram, ratio = np.minimum(X, X.T), ramps().ratio(X)
+    root, theta = np.linalg.cholesky(gram), cp.Variable(61)  # f = root θ at the points, and ‖f‖ = ‖θ‖
+    loss = np.minimum(ratio, 2) @ cp.square(root @ theta - Y) / 61
+    cp.Problem(cp.Minimize(loss + 0.01 * cp.sum_squares(theta))).solve(cp.CLARABEL)
+    assert gram @ truncated_ridge(gram, Y, ratio, 0.01, 2) == pytest.approx(root @ theta.value, abs=1e-5)
+
+
 @pytest.mark.parametrize(
     ("options", "level"), [({}, 61**0.5), ({"second_moment": 4}, 2 * 61**0.5), ({"max_weight": 2}, 2)]
 )
-def test_truncated_ridge_solves_its_normal_equations(options, level):
+def test_the_truncated_learner_is_the_plain_form_with_a_rescaled_penalty(options, level):
     ratio = ramps().ratio(X)
     assert ratio.max() > level
-    weights = np.minimum(ratio, level) / np.minimum(ratio, level).mean()
-    solution = np.linalg.solve(weights[:, None] * np.minimum(X, X.T) + 0.61 * np.eye(61), weights * Y)
+    solution = truncated_ridge(np.minimum(X, X.T), Y, ratio, 0.01 * np.minimum(ratio, level).mean(), level)
     fit = clone(TruncatedKernelRidge(Brownian(), 0.01, **options)).fit(X, Y, ratio)
     assert fit.max_weight_ == pytest.approx(level)
     assert fit.predict(GRID) == pytest.approx(np.minimum(GRID[:, None], X.T) @ solution)
@@ -91,6 +101,17 @@ def test_ramps_are_beta_laws_with_an_unbounded_ratio():
     assert scenario.ratio_bound == scenario.ratio_second_moment == np.inf
 
 
+@pytest.mark.parametrize("shift", [0.5, 1.5, 2.5])
+def test_thinning_has_an_unbounded_ratio_with_a_finite_mean_square(shift):
+    scenario = thinning(shift)
+    assert kstest(norm.ppf(scenario.draw(2000, 1).x_source[:, 0]), norm(-shift).cdf).pvalue > 0.001
+    points, masses = scenario.quadrature("source")
+    z, ratio = norm.ppf(points[:, 0]), scenario.ratio(points)
+    assert ratio == pytest.approx(norm.pdf(z) / norm.pdf(z + shift))
+    assert (masses @ ratio, masses @ ratio**2) == pytest.approx((1, scenario.ratio_second_moment), rel=1e-3)
+    assert scenario.ratio_bound == np.inf
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -104,6 +125,7 @@ def test_ramps_are_beta_laws_with_an_unbounded_ratio():
         (lambda: PseudoLabelRidge().fit(X, Y, target=[[1, 2]]), "target"),
         (lambda: PseudoLabelRidge(imputer_ridge=0).fit(X, Y, target=X), "imputer_ridge"),
         (lambda: halves(0.5), "bound"),
+        (lambda: thinning(0), "shift"),
         (lambda: ramps("sine"), "curve"),
     ],
 )

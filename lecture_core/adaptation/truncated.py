@@ -3,12 +3,22 @@
 import math
 from typing import Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_core.checks import as_points, as_weights, check_count, check_number, in_row_order
+from lecture_core.checks import Array, as_points, as_weights, check_count, check_number, in_row_order
 from lecture_core.kernels import Kernel
 from lecture_core.learners import KernelRidge
 from lecture_core.weights import clip
+
+
+def truncated_ridge(gram: Array, y: Array, ratio: Array, ridge: float, level: float) -> Array:
+    """The a in f(x) = Σ aᵢ k(x, xᵢ) that minimises (1/n) Σ min(wᵢ, τ) (f(xᵢ) − yᵢ)² + λ‖f‖².
+
+    ``gram`` holds k(xᵢ, xⱼ), ``ratio`` is w, ``ridge`` is λ and ``level`` is τ.
+    """
+    n, weights = len(y), np.minimum(ratio, level)
+    return np.linalg.solve(weights[:, None] * gram + n * ridge * np.eye(n), weights * y).astype(float)
 
 
 def truncation_level(n: int, second_moment: float) -> float:
@@ -24,8 +34,8 @@ class TruncatedKernelRidge(KernelRidge):
     is the least that any ratio has. It must come from knowledge of the laws: the sample's own mean of
     w² would put τ above every weight. After ``fit``, τ is ``max_weight_``.
 
-    Unlike the paper, and like every learner here, it rescales the truncated weights to mean 1. That
-    changes only the meaning of λ.
+    Like every learner here, it rescales the truncated weights to mean 1. So it is ``truncated_ridge``,
+    the paper's form, with λ multiplied by their mean.
 
     >>> TruncatedKernelRidge(second_moment=4).fit([0, 1, 2, 3], [0, 1, 0, 1], [0.1, 0.2, 1, 9]).max_weight_
     4.0
