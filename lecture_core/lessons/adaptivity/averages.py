@@ -1,13 +1,9 @@
-"""Averages over draws. Every error bar and every ± on this page is two standard errors."""
+"""Averages over draws, in words. Every ± is half of a 95% interval."""
 
 import numpy as np
 
 from lecture_core.checks import Array
-
-
-def margin(values: Array) -> Array:
-    """Two standard errors of the mean over the last axis."""
-    return 2 * values.std(axis=-1, ddof=1) / np.sqrt(values.shape[-1])
+from lecture_core.teaching.uncertainty import margin
 
 
 def with_margin(values: Array) -> str:
@@ -19,9 +15,10 @@ def with_margin(values: Array) -> str:
 def verdict(errors: Array, rival: Array) -> str:
     """How one method's errors compare with a rival's on the same draws. It completes "the error is …"."""
     gaps = (errors - rival) / rival.mean()
-    gap, doubt = float(gaps.mean()), float(margin(gaps))
+    gap, doubt = float(gaps.mean()), max(float(margin(gaps)), 0.001)
     if not gaps.any():
         return "**the same**"
+    form = ",.0%" if doubt >= 0.02 else ",.1%"
     if abs(gap) <= doubt:
-        return f"**not clearly different** ({gap:+.0%} ± {doubt:.0%})".replace("-", "−")
-    return f"**{abs(gap):,.0%} {'higher' if gap > 0 else 'lower'}** (± {doubt:,.0%})"
+        return f"**not clearly different** ({gap:+{form}} ± {doubt:{form}})".replace("-", "−")
+    return f"**{abs(gap):{form}} {'higher' if gap > 0 else 'lower'}** (± {doubt:{form}})"

@@ -1,6 +1,7 @@
 """A right model is not enough: the source must also pin down its parameters."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,9 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.adaptivity.averages import with_margin
 from lecture_core.scenarios import Batch, Normal, Scenario
-from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 
@@ -37,24 +37,36 @@ class Curvature(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """The pairs are for the source, then the target."""
-
+class Result(NamedTuple):
     batch: Batch
     estimates: Array
-    information: tuple[Array, ...]
-    excess: tuple[Array, ...]
+    information: dict[str, Array]  # this and the next two are for each domain
+    excess: dict[str, Array]
+    mean_excess: dict[str, float]
+    least_curvature: float
+    miss: float
+    formula: float
 
 
-def run(settings: Curvature) -> Result:
-    laws = Normal(0, settings.spread), Normal(settings.centre, settings.target_spread)
-    scenario = Scenario(laws[:1], laws[1:], LINE.mean, LINE.noise)
-    batch = scenario.draw_many(DRAWS, settings.n_source, 40, settings.seed)
+def experiment(spread: float, centre: float, target_spread: float, n_source: int, seed: int) -> Result:
+    laws = {"source": Normal(0, spread), "target": Normal(centre, target_spread)}
+    scenario = Scenario((laws["source"],), (laws["target"],), LINE.mean, LINE.noise)
+    batch = scenario.draw_many(DRAWS, n_source, n_target=40, seed=seed)
     estimates = LINE.estimate(batch.x_source, batch.y_source)
-    rules = [fisher.normal_rule(law.mean, law.sd, nodes=2) for law in laws]
-    information = tuple(LINE.information(*rule) for rule in rules)
-    return Result(batch, estimates, information, tuple(LINE.excess_risk(estimates, *rule) for rule in rules))
+
+    rules = {domain: fisher.normal_rule(law.mean, law.sd, nodes=2) for domain, law in laws.items()}
+    information = {domain: LINE.information(*rule) for domain, rule in rules.items()}
+    excess = {domain: LINE.excess_risk(estimates, *rule) for domain, rule in rules.items()}
+    return Result(
+        batch,
+        estimates,
+        information,
+        excess,
+        mean_excess={domain: risks.mean() for domain, risks in excess.items()},
+        least_curvature=np.linalg.eigvalsh(information["source"])[0],
+        miss=np.sum((estimates - LINE.theta) ** 2, axis=1).mean(),
+        formula=LINE.predicted_excess(fisher.trace(**information), n_source),
+    )
 
 
 def _lines_chart(result: Result) -> Chart:
@@ -82,23 +94,20 @@ def _parameter_chart(settings: Curvature, result: Result) -> Chart:
     )
     intercepts, slopes = result.estimates.T
     chart.points(intercepts, slopes, Role.UNWEIGHTED, "Fits", size=4, opacity=0.5, pin=True)
-    names = {Role.SOURCE: "Source contour", Role.TARGET: "Target contour"}
-    for (role, name), information in zip(names.items(), result.information, strict=True):
-        across, up = contour(information, settings.n_source).T
-        chart.line(across, up, role, name)
+    for domain, role in (("source", Role.SOURCE), ("target", Role.TARGET)):
+        across, up = contour(result.information[domain], settings.n_source).T
+        chart.line(across, up, role, f"{domain.capitalize()} contour")
     return chart.points(LINE.theta[:1], LINE.theta[1:], Role.TRUTH, "True θ", size=13, opacity=1)
 
 
 def present(settings: Curvature, result: Result) -> Display:
-    (source, target), (at_home, away) = result.information, result.excess
-    formula = LINE.predicted_excess(fisher.trace(source=source, target=target), settings.n_source)
-    miss = float(np.mean(np.sum((result.estimates - LINE.theta) ** 2, axis=1)))
+    at, (at_home, away) = Trail(result), result.excess.values()
     readouts = [
-        Readout("Least curvature", float(np.linalg.eigvalsh(source)[0]), "The least eigenvalue of I⁽¹⁾."),
-        Readout("Squared error of θ", miss, f"‖θ̂ − θ*‖², averaged over {DRAWS} draws.", Role.UNWEIGHTED),
-        Readout("Source excess", float(at_home.mean()), "The source risk less σ², averaged.", Role.SOURCE),
-        Readout("Target excess", float(away.mean()), "The target risk less σ², averaged.", Role.TARGET),
-        Readout("Trace formula", formula, "σ² Tr(I⁽⁰⁾ (I⁽¹⁾)⁻¹) / n₁, for the target excess.", Role.TRUTH),
+        Readout("Least curvature", at.least_curvature, "The least eigenvalue of I⁽¹⁾."),
+        Readout("Squared error of θ", at.miss, f"‖θ̂ − θ*‖², averaged over {DRAWS} draws.", Role.UNWEIGHTED),
+        Readout("Source excess", at.mean_excess["source"], "The source risk less σ², averaged.", Role.SOURCE),
+        Readout("Target excess", at.mean_excess["target"], "The target risk less σ², averaged.", Role.TARGET),
+        Readout("Trace formula", at.formula, "σ² Tr(I⁽⁰⁾ (I⁽¹⁾)⁻¹) / n₁, for the target excess.", Role.TRUTH),
     ]
     sentence = (
         f"The model is right, and its excess risk on the source averages {with_margin(at_home)}. "
@@ -107,31 +116,5 @@ def present(settings: Curvature, result: Result) -> Display:
     return Display([_lines_chart(result), _parameter_chart(settings, result)], readouts, sentence)
 
 
-def script(settings: Curvature) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import fisher
-        from lecture_core.scenarios import Normal, Scenario
-
-        line, n = fisher.{LINE!r}, {settings.n_source}
-        source, target = Normal(0, {settings.spread}), Normal({settings.centre}, {settings.target_spread})
-        scenario = Scenario((source,), (target,), line.mean, line.noise)
-        batch = scenario.draw_many({DRAWS}, n, n_target=1, seed={settings.seed})
-        thetas = line.estimate(batch.x_source, batch.y_source)
-        print(f"Squared error of theta: {{np.sum((thetas - line.theta) ** 2, axis=1).mean():.4g}}")
-
-        information = {{}}
-        for domain in ("source", "target"):
-            law = scenario.quadrature(domain)
-            information[domain] = line.information(*law)
-            print(f"Excess risk on the {{domain}}: {{line.excess_risk(thetas, *law).mean():.4g}}")
-        print(f"Least curvature: {{np.linalg.eigvalsh(information['source'])[0]:.4g}}")
-        print(f"Trace formula: {{line.predicted_excess(fisher.trace(**information), n):.4g}}")
-        """
-    )
-
-
 _SHOWN = ("spread", "centre", "target_spread", "n_source")
-VIEW = View("curvature", "Curvature", Curvature, _SHOWN, run, present, script)
+VIEW = View("curvature", "Curvature", Curvature, _SHOWN, experiment, present)

@@ -2,37 +2,36 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.adaptivity import plane
-from lecture_core.lessons.adaptivity.averages import margin, with_margin
-from lecture_core.lessons.adaptivity.plane import Plane
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.lessons.adaptivity.averages import with_margin
+from lecture_core.lessons.adaptivity.plane import (
+    MODELS,
+    Cost,
+    Plane,
+    experiment,
+    shift,
+    source_scenario,
+    trace_of,
+)
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
+from lecture_core.teaching.uncertainty import margin
 
 ANGLES = tuple(range(0, 181, 5))
 SIMULATED_ANGLES = ANGLES[::3]
 
 
-class Result(NamedTuple):
-    excess: Array
-    #: The formula at each of ``ANGLES``, and the excess risks at each of ``SIMULATED_ANGLES``.
-    formulas: Array
-    by_angle: Array
-
-
-def run(settings: Plane) -> Result:
-    return Result(settings.excess(), *_half_turn(replace(settings, angle=0)))
-
-
 @lru_cache(maxsize=32)
-def _half_turn(settings: Plane) -> tuple[Array, Array]:
-    formulas = [replace(settings, angle=angle).formula() for angle in ANGLES]
-    return np.array(formulas), np.array([replace(settings, angle=a).excess() for a in SIMULATED_ANGLES])
+def half_turn(settings: Plane) -> tuple[Array, Array]:
+    """The formula at each of ``ANGLES``, and the excess risks at each of ``SIMULATED_ANGLES``."""
+    traces = [trace_of(settings.model, angle, settings.distance, settings.width) for angle in ANGLES]
+    formulas = [MODELS[settings.model].predicted_excess(trace, settings.n_source) for trace in traces]
+    by_angle = [VIEW.run(replace(settings, angle=angle)).excess for angle in SIMULATED_ANGLES]
+    return np.array(formulas), np.array(by_angle)
 
 
 def _plane_chart(settings: Plane) -> Chart:
@@ -41,8 +40,9 @@ def _plane_chart(settings: Plane) -> Chart:
     )
     chart = Chart("Where the target goes", Axis("x₁", (-6, 6)), Axis("x₂", (-3, 5.5)), alt=alt)
     chart.layout["yaxis"] |= {"scaleanchor": "x"}  # so that equal lengths look equal
-    sample = settings.source_scenario().draw(min(settings.n_source, 300), 80, settings.seed)
-    x, y, target = sample.x_source, sample.y_source, sample.x_target + settings.shift
+    scenario, move = source_scenario(settings.model, settings.width), shift(settings.angle, settings.distance)
+    sample = scenario.draw(min(settings.n_source, 300), 80, settings.seed)
+    x, y, target = sample.x_source, sample.y_source, sample.x_target + move
     if settings.model == "logistic":
         for label, symbol in ((1, "circle"), (0, "circle-open")):
             own = x[y == label]
@@ -53,31 +53,34 @@ def _plane_chart(settings: Plane) -> Chart:
     chart.points(target[:, 0], target[:, 1], Role.TARGET, "Target", size=5, opacity=0.85)
     turn = np.radians(ANGLES)
     chart.line(settings.distance * np.cos(turn), settings.distance * np.sin(turn), Role.TARGET, width=1)
-    return chart.line((0, settings.shift[0]), (0, settings.shift[1]), Role.TARGET, width=4)
+    return chart.line((0, move[0]), (0, move[1]), Role.TARGET, width=4)
 
 
-def _cost_chart(settings: Plane, result: Result, no_shift: float) -> Chart:
-    means, margins = result.by_angle.mean(axis=1), margin(result.by_angle)
-    top = 1.1 * max(5 * no_shift, result.formulas.max(), (means + margins).max())
+def _cost_chart(settings: Plane) -> Chart:
+    formulas, by_angle = half_turn(replace(settings, angle=0))
+    no_shift = MODELS[settings.model].predicted_excess(3, settings.n_source)
+    means, margins = by_angle.mean(axis=1), margin(by_angle, axis=1)
+    top = 1.1 * max(5 * no_shift, formulas.max(), (means + margins).max())
     chart = Chart(
         "What each direction costs",
         Axis("direction of the shift", (-5, 185), ticks={angle: f"{angle}°" for angle in ANGLES[::9]}),
         Axis(f"excess {settings.loss} on the target", (0, top)),
         alt="The mean excess risk against the shift's direction: simulated, by formula, and with no shift.",
     ).shade(settings.angle - 3, settings.angle + 3, Role.TARGET)
-    chart.line(ANGLES, result.formulas, Role.TRUTH, "Formula")
+    chart.line(ANGLES, formulas, Role.TRUTH, "Formula")
     chart.line((-5, 185), (no_shift, no_shift), Role.SOURCE, "With no shift", dash="dot")
     return chart.points(SIMULATED_ANGLES, means, Role.UNWEIGHTED, "Simulated", opacity=1, error=margins)
 
 
-def present(settings: Plane, result: Result) -> Display:
-    trace, no_shift = settings.trace(), replace(settings, distance=0.0).formula()
-    mean, worth = float(result.excess.mean()), 3 * settings.n_source / trace
+def present(settings: Plane, result: Cost) -> Display:
+    at, trace = Trail(result), result.trace
     readouts = [
-        Readout("Trace", trace, "Tr(I⁽⁰⁾ (I⁽¹⁾)⁻¹). With no shift it is 3."),
-        Readout("Formula", settings.formula(), "The mean excess risk for large n₁.", Role.TRUTH),
-        Readout("Simulated", mean, f"The mean excess {settings.loss} on the target.", Role.UNWEIGHTED),
-        Readout("Worth in target points", worth, "3n₁ / Tr labelled target points would do as well."),
+        Readout("Trace", at.trace, "Tr(I⁽⁰⁾ (I⁽¹⁾)⁻¹). With no shift it is 3."),
+        Readout("Formula", at.formula, "The mean excess risk for large n₁.", Role.TRUTH),
+        Readout(
+            "Simulated", at.simulated, f"The mean excess {settings.loss} on the target.", Role.UNWEIGHTED
+        ),
+        Readout("Worth in target points", at.worth, "3n₁ / Tr labelled target points would do as well."),
     ]
     if abs(trace - 3) < 0.005:
         cost = "as with no shift"
@@ -87,11 +90,8 @@ def present(settings: Plane, result: Result) -> Display:
         f"At {settings.angle}° the trace is **{number(trace)}**: {cost}. "
         f"The simulated excess risk averages {with_margin(result.excess)}."
     )
-    return Display([_plane_chart(settings), _cost_chart(settings, result, no_shift)], readouts, sentence)
+    return Display([_plane_chart(settings), _cost_chart(settings)], readouts, sentence)
 
 
-def script(settings: Plane) -> str:
-    return plane.script(settings, 'print(f"Worth in target points: {3 * n / trace:.4g}")')
-
-
-VIEW = View("direction", "Direction", Plane, ("angle", "distance", "model", "width"), run, present, script)
+_SHOWN = ("angle", "distance", "model", "width")
+VIEW: View[Plane, Cost] = View("direction", "Direction", Plane, _SHOWN, experiment, present)

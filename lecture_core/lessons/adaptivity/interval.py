@@ -1,18 +1,20 @@
-"""What the two views of kernel ridge regression share: a shift on [0, 1], and the picture of one draw."""
+"""What the views of kernel ridge regression share: a shift on [0, 1], and the picture of one draw."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_core.adaptation import halves, ramps
+from lecture_core.adaptation import RidgePath, halves, ramps
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.ratio import MAX_MARKERS, add_densities
+from lecture_core.checks import Array
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.settings import choice, stops
 
 GRID = np.linspace(0, 1, 201)
 BOUNDS = (1, 2, 5, 10, 20, 50)
+ROLES = {"No weights": Role.UNWEIGHTED, "True weights": Role.TRUE_WEIGHTS, "Truncated": Role.RIVAL}
 
 
 def bound_stops(default: int, **more: Any) -> Any:
@@ -29,6 +31,25 @@ def curve_choice(default: str) -> Any:
 def problem(bound: int | None, curve: str) -> Scenario:
     """A bound of None is the shift whose ratio has none."""
     return ramps(curve) if bound is None else halves(bound, curve)
+
+
+def target_errors(scenario: Scenario, path: RidgePath) -> Array:
+    """The target risk less the noise, for each penalty of a fitted path."""
+    points, masses = scenario.quadrature("target")
+    return (path.predict(points) - scenario.regression(points)) ** 2 @ masses
+
+
+class Tuned(NamedTuple):
+    ridge: float
+    errors: Array  # one for each draw
+    mean: float
+
+
+def at_best_penalty(ridges: Array, errors: list[Array]) -> Tuned:
+    """One penalty serves all the draws: the one with the least mean target error."""
+    means = np.mean(errors, axis=0)
+    best = means.argmin()
+    return Tuned(ridges[best], np.array([row[best] for row in errors]), means[best])
 
 
 def draw_chart(scenario: Scenario, sample: Sample, alt: str) -> Chart:

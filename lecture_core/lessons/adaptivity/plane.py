@@ -2,20 +2,23 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lecture_core import fisher
 from lecture_core.checks import Array
 from lecture_core.scenarios import Normal, Scenario
-from lecture_core.teaching import scripts
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 
 DRAWS = 400
 SIZES = (50, 100, 200, 400, 800)
 THETA = (0.0, 1.0, -1.0)
-Model = fisher.LinearModel | fisher.LogisticModel
+MODELS: dict[str, fisher.LogisticModel | fisher.LinearModel] = {
+    "logistic": fisher.LogisticModel(THETA),
+    "linear": fisher.LinearModel(THETA),
+}
 
 
 @dataclass(frozen=True)
@@ -39,68 +42,52 @@ class Plane(Settings):
     seed: int = random_seed()
 
     @property
-    def shift(self) -> Array:
-        return self.distance * np.array([np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))])
-
-    @property
     def loss(self) -> str:
         return "log-loss" if self.model == "logistic" else "squared error"
 
-    def build_model(self) -> Model:
-        return fisher.LogisticModel(THETA) if self.model == "logistic" else fisher.LinearModel(THETA)
 
-    def source_scenario(self) -> Scenario:
-        model, laws = self.build_model(), (Normal(), Normal(0, self.width))
-        return Scenario(laws, laws, model.mean, model.noise)
+class Cost(NamedTuple):
+    trace: float
+    formula: float
+    excess: Array  # on the target, for each draw
+    simulated: float
+    mean_multiple: float  # of the formula
+    median_multiple: float
+    worth: float  # in labelled target points
 
-    def trace(self) -> float:
-        model, (points, masses) = self.build_model(), _source_rule(self.width)
-        source, target = model.information(points, masses), model.information(points + self.shift, masses)
-        return fisher.trace(source=source, target=target)
 
-    def formula(self) -> float:
-        return self.build_model().predicted_excess(self.trace(), self.n_source)
+def shift(angle: float, distance: float) -> Array:
+    return distance * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
 
-    def excess(self) -> Array:
-        """The excess risk on the target, for each draw. The fits do not depend on where the target is."""
-        fits = _fits(Plane(self.model, width=self.width, n_source=self.n_source, seed=self.seed))
-        points, masses = _source_rule(self.width)
-        return self.build_model().excess_risk(fits, points + self.shift, masses)
+
+def source_scenario(model: str, width: float) -> Scenario:
+    laws = Normal(), Normal(0, width)
+    return Scenario(laws, laws, MODELS[model].mean, MODELS[model].noise)
 
 
 @lru_cache(maxsize=16)
-def _source_rule(width: float) -> tuple[Array, Array]:
+def source_rule(width: float) -> tuple[Array, Array]:
     return fisher.normal_rule([0, 0], [1, width])
 
 
+def trace_of(model: str, angle: float, distance: float, width: float) -> float:
+    points, masses = source_rule(width)
+    source = MODELS[model].information(points, masses)
+    target = MODELS[model].information(points + shift(angle, distance), masses)
+    return fisher.trace(source=source, target=target)
+
+
 @lru_cache(maxsize=128)
-def _fits(settings: Plane) -> Array:
-    batch = settings.source_scenario().draw_many(DRAWS, settings.n_source, 1, settings.seed)
-    return settings.build_model().estimate(batch.x_source, batch.y_source)
+def fits(model: str, width: float, n_source: int, seed: int) -> Array:
+    """One θ for each draw. They see the source alone, so they serve for every target."""
+    batch = source_scenario(model, width).draw_many(DRAWS, n_source, n_target=1, seed=seed)
+    return MODELS[model].estimate(batch.x_source, batch.y_source)
 
 
-def script(settings: Plane, last_line: str) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import fisher
-        from lecture_core.scenarios import Normal, Scenario
-
-        model, n = fisher.{settings.build_model()!r}, {settings.n_source}
-        sds, angle = [1, {settings.width}], np.radians({settings.angle})
-        source = fisher.normal_rule([0, 0], sds)
-        target = fisher.normal_rule({settings.distance} * np.array([np.cos(angle), np.sin(angle)]), sds)
-        trace = fisher.trace(source=model.information(*source), target=model.information(*target))
-        formula = model.predicted_excess(trace, n)
-
-        # The fits see the source alone.
-        laws = tuple(Normal(0, sd) for sd in sds)
-        scenario = Scenario(laws, laws, model.mean, model.noise)
-        batch = scenario.draw_many({DRAWS}, n, n_target=1, seed={settings.seed})
-        excess = model.excess_risk(model.estimate(batch.x_source, batch.y_source), *target)
-
-        print(f"Trace {{trace:.4g}}, formula {{formula:.4g}}, simulated {{excess.mean():.4g}}")
-        {last_line}
-        """
-    )
+def experiment(model: str, angle: int, distance: float, width: float, n_source: int, seed: int) -> Cost:
+    trace = trace_of(model, angle, distance, width)
+    formula = MODELS[model].predicted_excess(trace, n_source)
+    estimates, (points, masses) = fits(model, width, n_source, seed), source_rule(width)
+    excess = MODELS[model].excess_risk(estimates, points + shift(angle, distance), masses)
+    mean, median = excess.mean(), float(np.median(excess))
+    return Cost(trace, formula, excess, mean, mean / formula, median / formula, 3 * n_source / trace)
