@@ -1,7 +1,6 @@
 """The talk's benchmark: select along the first principal component, tune without weights, then weight."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,115 +8,47 @@ from lecture_core import sampling
 from lecture_core.checks import Array
 from lecture_core.datasets import TABLES
 from lecture_core.kernels import Gaussian
-from lecture_core.lessons.real_data import ridge_paths
 from lecture_core.lessons.real_data.paired import Scores
-from lecture_core.teaching import scripts
+from lecture_core.lessons.real_data.ridge_paths import coefficients, leave_one_out, weightings
 
 PENALTIES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
-WIDTHS = (0.5, 1, 2)  # bandwidths, in units of √d
 POOL, TARGET_ROWS = 150, 300
 
 
-class Trial(NamedTuple):
-    """``errors`` has an entry for each of ``PENALTIES``, and ``tuned`` is the place of the chosen one."""
-
-    errors: Scores
-    tuned: int
-
-
-@lru_cache(maxsize=len(TABLES))
-def _standardised(name: str) -> tuple[Array, Array]:
-    x, y = TABLES[name].arrays()
-    return sampling.z_scores(x), y
-
-
-@lru_cache(maxsize=32)
-def _chances(name: str, centre: float) -> Array:
-    return sampling.along_first_component(_standardised(name)[0], centre)
+@lru_cache(maxsize=40)
+def biased_table(table: str, centre: float) -> tuple[Array, Array, Array]:
+    x, y = TABLES[table].arrays()
+    x = sampling.z_scores(x)
+    return x, y, sampling.along_first_component(x, centre)
 
 
 @lru_cache(maxsize=600)
-def trials(name: str, centre: float, seed: int, draw: int) -> dict[str, Trial]:
-    """One draw, for the kernel learner and the linear one. They share the weights."""
-    x, y = _standardised(name)
-    rows = sampling.select(_chances(name, centre), POOL, seed, draw)
-    source, labels = x[rows.source], y[rows.source]
-    target, truth = x[rows.target[:TARGET_ROWS]], y[rows.target[:TARGET_ROWS], None]
-
-    def tuning(gram: Array) -> Array:
-        return ridge_paths.leave_one_out(gram, labels - labels.mean(), PENALTIES)
-
-    def errors(predicted: Array) -> Array:
-        if TABLES[name].is_classification:
-            return np.mean((predicted > 0.5) != truth, axis=0)
-        return np.mean((predicted - truth) ** 2, axis=0) / y.var()
-
-    losses = {k: tuning(k(source)) for k in (Gaussian(width * x.shape[1] ** 0.5) for width in WIDTHS)}
-    kernel = min(losses, key=lambda k: losses[k].min())
-    gram, across, curved, straight = kernel(source), kernel(target, source), {}, {}
-    for key, weights in ridge_paths.weightings(source, target, rows.true_weights, kernel.bandwidth).items():
-        level = np.average(labels, weights=weights)
-        curved[key] = errors(
-            level + across @ ridge_paths.coefficients(gram, labels - level, weights, PENALTIES)
-        )
-        straight[key] = errors(ridge_paths.linear_predictions(source, labels, weights, PENALTIES, target))
-    centred = source - source.mean(axis=0)
-    return {
-        "kernel": Trial(curved, int(losses[kernel].argmin())),
-        "linear": Trial(straight, int(tuning(centred @ centred.T).argmin())),
-    }
+def weighted_draw(
+    table: str, centre: float, seed: int, draw: int
+) -> tuple[sampling.Selection, Gaussian, Array, Scores]:
+    x, y, chances = biased_table(table, centre)
+    rows = sampling.select(chances, POOL, seed, draw)
+    source, labels, target = x[rows.source], y[rows.source], x[rows.target[:TARGET_ROWS]]
+    kernels = [Gaussian(width * x.shape[1] ** 0.5) for width in (0.5, 1, 2)]
+    losses = {k: leave_one_out(k(source), labels - labels.mean(), PENALTIES) for k in kernels}
+    best = min(kernels, key=lambda k: losses[k].min())
+    return rows, best, losses[best], weightings(source, target, rows.true_weights, best.bandwidth)
 
 
-def script(name: str, learner: str, penalty: float | None, centre: float, seed: int, draws: int) -> str:
-    if learner == "kernel":
-        gram, model = "kernel(source)", "learners.KernelRidge(kernel, penalty)"
-    else:
-        gram, model = "kernels.Linear()(source - source.mean(axis=0))", "learners.PolynomialRidge(1, penalty)"
-    classify = TABLES[name].is_classification
-    error = (
-        "np.mean((predicted > 0.5) != truth)" if classify else "np.mean((predicted - truth) ** 2) / y.var()"
-    )
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import datasets, kernels, learners, sampling
-        from lecture_core.ratio import KMM
-
-        x, y = datasets.TABLES["{name}"].arrays()
-        x = sampling.z_scores(x)
-        chances = sampling.along_first_component(x, centre={centre})
-        candidates = [kernels.Gaussian(width * x.shape[1] ** 0.5) for width in {WIDTHS}]
-        penalties = {PENALTIES}
-
-
-        def tune(gram, labels):
-            \"""The lowest leave-one-out error, without weights, and its penalty.\"""
-            n, centred, results = len(labels), labels - labels.mean(), []
-            for penalty in penalties:
-                inverse = np.linalg.inv(gram + n * penalty * np.eye(n))
-                results.append((np.mean((inverse @ centred / inverse.diagonal()) ** 2), penalty))
-            return min(results)
-
-
-        errors = {{}}
-        for draw in range({draws}):
-            rows = sampling.select(chances, pool={POOL}, seed={seed}, draw=draw)
-            source, labels = x[rows.source], y[rows.source]
-            target, truth = x[rows.target[:{TARGET_ROWS}]], y[rows.target[:{TARGET_ROWS}]]
-            kernel = min(candidates, key=lambda k: tune(k(source), labels))
-            penalty = {penalty or f"tune({gram}, labels)[1]"}
-            learner = {model}
-            weightings = {{"No weights": None, "True weights": rows.true_weights}}
-            for name, ridge in [("KMM", 0), ("KMM, ridge", 1)]:
-                kmm = KMM(bandwidth=kernel.bandwidth, ridge=ridge, epsilon=0, standardize=False)
-                weightings[name] = kmm.fit(source=source, target=target).weights_
-            for name, weights in weightings.items():
-                level = np.average(labels, weights=weights)
-                predicted = level + learner.fit(source, labels - level, weights).predict(target)
-                errors.setdefault(name, []).append({error})
-
-        for name, values in errors.items():
-            print(f"{{name}}: {{np.mean(values):.4g}}")
-        """
-    )
+@lru_cache(maxsize=4000)
+def trial(table: str, learner: str, centre: float, seed: int, draw: int) -> tuple[Scores, int]:
+    """Each weighting's target error at each penalty, and the place of the penalty that tuning picks."""
+    x, y, _ = biased_table(table, centre)
+    rows, kernel, losses, weights = weighted_draw(table, centre, seed, draw)
+    labels, used, errors = y[rows.source], np.r_[rows.source, rows.target[:TARGET_ROWS]], {}
+    n, gram = len(labels), kernel(x[used], x[rows.source])
+    for name, w in weights.items():
+        level = np.average(labels, weights=w)
+        if learner == "linear":  # centred, so that the intercept escapes the penalty
+            centred = x[used] - np.average(x[rows.source], axis=0, weights=w)
+            gram = centred @ centred[:n].T
+            losses = leave_one_out(gram[:n], labels - level, PENALTIES) if name == "No weights" else losses
+        predicted = level + gram[n:] @ coefficients(gram[:n], labels - level, w, PENALTIES)
+        said, unit = (predicted > 0.5, 1) if TABLES[table].is_classification else (predicted, y.var())
+        errors[name] = np.mean((said - y[used[n:], None]) ** 2, axis=0) / unit
+    return errors, int(losses.argmin())

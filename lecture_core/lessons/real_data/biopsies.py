@@ -13,19 +13,10 @@ from lecture_core.charts import Axis
 from lecture_core.checks import Array
 from lecture_core.datasets import TABLES
 from lecture_core.kernels import Gaussian
-from lecture_core.lessons.real_data.paired import (
-    BALANCED,
-    CLASSIFIER,
-    EXACT_KMM,
-    NONE,
-    TRUE,
-    Scores,
-    Weighting,
-    stacked,
-)
+from lecture_core.lessons.real_data.paired import ROLES, Scores, stacked
+from lecture_core.progress import track
 from lecture_core.ratio import KMM, ClassifierRatio
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Readout
+from lecture_core.teaching.display import Readout, Trail
 from lecture_core.teaching.settings import Settings, choice, long_run, random_seed, stops
 from lecture_core.teaching.studies import nearest_on
 from lecture_core.weights import normalise
@@ -63,68 +54,77 @@ class Biopsies(Settings):
     def draws(self) -> int:
         return _LONG_DRAWS if self.long_run else _DRAWS
 
+    @property
+    def svm_cost(self) -> float:
+        return nearest_on(COSTS, self.cost)
 
-class Draw(NamedTuple):
-    selection: sampling.Selection
-    weights: dict[Weighting, Array]
+    @property
+    def pool_percent(self) -> int:
+        return nearest_on(POOLS, self.pool)
 
 
-class Outcome(NamedTuple):
-    """``errors`` and ``flagged`` (the share of the target called malignant) hold one number a weighting."""
-
-    n_source: int
-    errors: Scores
-    flagged: Scores
+class Means(NamedTuple):
+    n_source: float
+    errors: dict[str, float]
 
 
 @lru_cache(maxsize=2)
-def _data(scaling: str) -> tuple[Array, Array, Array]:
+def biopsy_table(scaling: str) -> tuple[Array, Array, Array]:
     x, y = TABLES["breast_cancer"].arrays()
     x = sampling.z_scores(x) if scaling == "z_scores" else x
     return x, y, Gaussian(BANDWIDTH)(x)
 
 
-@lru_cache(maxsize=600)
-def weighted_draw(scaling: str, pool: int, seed: int, draw: int) -> Draw:
-    x, y, _ = _data(scaling)
-    selection = sampling.select(sampling.near_mean(x), len(y) * pool // 100, seed, draw)
-    source, target, labels = x[selection.source], x[selection.target], y[selection.source].astype(int)
+@lru_cache(maxsize=1200)
+def weighted_draw(scaling: str, pool: int, seed: int, draw: int) -> tuple[sampling.Selection, Scores]:
+    x, y, _ = biopsy_table(scaling)
+    rows = sampling.select(sampling.near_mean(x), len(y) * pool // 100, seed, draw)
+    source, target, labels = x[rows.source], x[rows.target], y[rows.source].astype(int)
     kmm = KMM(bandwidth=BANDWIDTH, ridge=0, epsilon=0, standardize=False)
     classifier = ClassifierRatio(features="squares", penalty=10, folds=2)
-    weights = {
-        NONE: np.ones(len(labels)),
-        TRUE: selection.true_weights,
-        EXACT_KMM: kmm.fit(source=source, target=target).weights_,
-        CLASSIFIER: classifier.fit(source=source, target=target).weights_,
-        BALANCED: 1 / np.bincount(labels)[labels],
+    return rows, {
+        "No weights": np.ones(len(labels)),
+        "True weights": rows.true_weights,
+        "KMM": kmm.fit(source=source, target=target).weights_,
+        "Classifier": classifier.fit(source=source, target=target).weights_,
+        "Balanced": 1 / np.bincount(labels)[labels],
     }
-    return Draw(selection, weights)
+
+
+def svm_calls(gram: Array, y: Array, rows: sampling.Selection, weights: Array, cost: float) -> Array:
+    """What ``learners.SVM`` predicts on the target, but sooner: the kernel matrix is computed once."""
+    kept, weights = rows.source[weights > 1e-12], weights[weights > 1e-12]
+    if np.ptp(y[kept]) == 0:
+        return np.full(len(rows.target), y[kept[0]])
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        svm = SVC(C=cost, kernel="precomputed").fit(gram[kept].take(kept, axis=1), y[kept], weights)
+    return (svm.dual_coef_[0] @ gram[kept[svm.support_]] + svm.intercept_)[rows.target] > 0
 
 
 @lru_cache(maxsize=4000)
-def outcome(scaling: str, pool: int, seed: int, draw: int, cost: float) -> Outcome:
-    _, y, gram = _data(scaling)
-    selection, weights = weighted_draw(scaling, pool, seed, draw)
-    calls = {key: _svm_calls(gram, y, selection, normalise(w), cost) for key, w in weights.items()}
-    errors = {key: np.mean(values != y[selection.target]) for key, values in calls.items()}
-    return Outcome(len(selection.source), errors, {key: values.mean() for key, values in calls.items()})
+def outcome(scaling: str, pool: int, seed: int, draw: int, cost: float) -> Scores:
+    """For each weighting: the target error, and the share of the target called malignant."""
+    (_, y, gram), (rows, weights) = biopsy_table(scaling), weighted_draw(scaling, pool, seed, draw)
+    calls = {name: svm_calls(gram, y, rows, normalise(w), cost) for name, w in weights.items()}
+    return {name: np.mean([said != y[rows.target], said], axis=1) for name, said in calls.items()}
 
 
-def side_by_side(draws: list[list[Scores]]) -> Scores:
-    """One row for each draw, and one column for each setting at which it was scored."""
-    return stacked([stacked(row) for row in draws])
+def experiment(svm_cost: float, pool_percent: int, scaling: str, seed: int, draws: int) -> Means:
+    sizes = [len(weighted_draw(scaling, pool_percent, seed, draw)[0].source) for draw in range(draws)]
+    scores = stacked([outcome(scaling, pool_percent, seed, draw, svm_cost) for draw in range(draws)])
+    return Means(sum(sizes) / draws, {name: values[:, 0].mean() for name, values in scores.items()})
 
 
-def _svm_calls(gram: Array, y: Array, selection: sampling.Selection, weights: Array, cost: float) -> Array:
-    """What ``learners.SVM`` predicts on the target, but sooner: the kernel matrix is computed once."""
-    counted = weights > 1e-12
-    rows = selection.source[counted]
-    if np.ptp(y[rows]) == 0:
-        return np.full(len(selection.target), y[rows[0]])
-    with config_context(assume_finite=True, skip_parameter_validation=True):  # holds for this thread alone
-        svm = SVC(C=cost, kernel="precomputed").fit(gram[rows].take(rows, axis=1), y[rows], weights[counted])
-    scores = svm.dual_coef_[0] @ gram[rows[svm.support_]] + svm.intercept_
-    return (scores[selection.target] > 0).astype(float)
+@lru_cache(maxsize=32)
+def curves(
+    scaling: str, pools: tuple[int, ...], costs: tuple[float, ...], seed: int, draws: int
+) -> list[Scores]:
+    """Both parts of ``outcome``, with a row for each draw and a column for each pool and cost."""
+    rows = [
+        stacked([outcome(scaling, pool, seed, draw, cost) for pool in pools for cost in costs])
+        for draw in track(range(draws), "Training SVMs on each draw")
+    ]
+    return [{name: values[..., part] for name, values in stacked(rows).items()} for part in (0, 1)]
 
 
 def error_axis() -> Axis:
@@ -139,57 +139,15 @@ def scaling_warnings(settings: Biopsies) -> list[str]:
     return ["On the raw scale only about 7% of the source is malignant: too few biopsies to weight."]
 
 
-def readouts(n_source: float, errors: Scores) -> list[Readout]:
-    """``errors`` holds one number for each draw."""
+def readouts(means: Means) -> list[Readout]:
     how = {
-        NONE: "equal weights",
-        TRUE: "the true weights, which the slides call IS",
-        EXACT_KMM: "exact KMM",
-        CLASSIFIER: "weights from a classifier of source against target",
-        BALANCED: "weights that only give both classes the same total, and ignore the target",
+        "No weights": "equal weights",
+        "True weights": "the true weights, which the slides call IS",
+        "KMM": "exact KMM",
+        "Classifier": "weights from a classifier of source against target",
+        "Balanced": "weights that only give both classes the same total, and ignore the target",
     }
-    help = "The share of the target that the SVM gets wrong, averaged over draws, with {}."
-    return [Readout("Source points", n_source, "Biopsies kept from the pool, on average.")] + [
-        Readout(key.name, float(values.mean()), help.format(how[key]), key.role, percent=True)
-        for key, values in errors.items()
+    help, at = "The share of the target that the SVM gets wrong, averaged over draws, with {}.", Trail(means)
+    return [Readout("Source points", at.n_source, "Biopsies kept from the pool, on average.")] + [
+        Readout(name, at.errors[name], help.format(how[name]), ROLES[name], percent=True) for name in how
     ]
-
-
-def script(settings: Biopsies) -> str:
-    pool, cost = nearest_on(POOLS, settings.pool), nearest_on(COSTS, settings.cost)
-    scale = "x = sampling.z_scores(x)" if settings.scaling == "z_scores" else "# The inputs stay as they are."
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import datasets, learners, sampling
-        from lecture_core.ratio import KMM, ClassifierRatio
-
-        x, y = datasets.TABLES["breast_cancer"].arrays()
-        {scale}
-        chances = sampling.near_mean(x, strength=0.05)
-        svm = learners.SVM(bandwidth=5**0.5, cost={cost})
-        kmm = KMM(bandwidth=5**0.5, ridge=0, epsilon=0, standardize=False)
-        classifier = ClassifierRatio(features="squares", penalty=10, folds=2)
-
-        sizes, errors = [], {{}}
-        for draw in range({settings.draws}):
-            rows = sampling.select(chances, pool=len(y) * {pool} // 100, seed={settings.seed}, draw=draw)
-            source, target, labels = x[rows.source], x[rows.target], y[rows.source].astype(int)
-            weightings = {{
-                "No weights": None,
-                "True weights": rows.true_weights,
-                "KMM": kmm.fit(source=source, target=target).weights_,
-                "Classifier": classifier.fit(source=source, target=target).weights_,
-                "Balanced": 1 / np.bincount(labels)[labels],
-            }}
-            sizes.append(len(labels))
-            for name, weights in weightings.items():
-                wrong = svm.fit(source, labels, weights).predict(target) != y[rows.target]
-                errors.setdefault(name, []).append(wrong.mean())
-
-        print(f"Source points: {{np.mean(sizes):.4g}}")
-        for name, values in errors.items():
-            print(f"{{name}}: {{np.mean(values):.4g}}")
-        """
-    )

@@ -1,26 +1,30 @@
 """Shifts that nobody arranged: weights from a classifier, a straight line, and the target's verdict."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from lecture_core.cautions import PoorOverlap
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.datasets import SPLITS
-from lecture_core.learners import PolynomialRidge
+from lecture_core.learners import PolynomialRidge, fit_polynomials, polynomial_features
 from lecture_core.ratio import ClassifierRatio
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 from lecture_core.teaching.studies import wins
+from lecture_core.teaching.uncertainty import middle
 from lecture_core.weights import effective_sample_size, flatten, normalise
 
-POWERS = np.linspace(0, 1, 21)
+POWERS = [step / 20 for step in range(21)]
 RESAMPLES = 20
 _MARKERS = 250
+_FEW = 0.05  # an effective size below this share of the rows gets a warning
 
 
 @dataclass(frozen=True)
@@ -43,63 +47,59 @@ class Natural(Settings):
     seed: int = random_seed()
 
 
-class Problem(NamedTuple):
-    x: Array
-    y: Array
-    x_target: Array
-    y_target: Array
-
-    def fit_ratio(self) -> ClassifierRatio:
-        return ClassifierRatio(features="linear", penalty=1, folds=2).fit(source=self.x, target=self.x_target)
-
-    def errors(self, weights: Array, powers: Array) -> Array:
-        """The target's mean squared error under weighted least squares, for each power of the weights."""
-        middle, spread = self.x.mean(axis=0), self.x.std(axis=0)
-        design, new = (np.c_[np.ones(len(x)), (x - middle) / spread] for x in (self.x, self.x_target))
-        weighted = design.T * weights ** powers[:, None, None]
-        coefficients = np.linalg.solve(weighted @ design, weighted @ self.y[:, None])[..., 0]
-        return np.mean((coefficients @ new.T - self.y_target) ** 2, axis=1)
-
-
-class Study(NamedTuple):
-    """``resamples`` holds problems with their weights, and ``paths`` their errors at ``POWERS``."""
-
-    problem: Problem
-    ratio: ClassifierRatio
-    on_target: PolynomialRidge
-    path: Array
-    resamples: list[tuple[Problem, Array]]
-    paths: Array
-
-    @property
-    def floor(self) -> float:
-        return float(np.mean((self.on_target.predict(self.problem.x_target) - self.problem.y_target) ** 2))
-
-    def wins(self, power: float) -> int:
-        errors = np.array([p.errors(weights, np.array([0, power])) for p, weights in self.resamples])
-        return wins(errors[:, 1], errors[:, 0])
-
-
-def _columns(split: str, inputs: str) -> list[str]:
-    return [SPLITS[split].main_input] if inputs == "one" else SPLITS[split].inputs
-
-
-def run(settings: Natural) -> Study:
-    return _study(settings.split, settings.inputs, settings.seed)
+class Result(NamedTuple):
+    weights: Array
+    errors: dict[str, float]
+    effective_size: float
+    uncovered: float
+    wins: int
 
 
 @lru_cache(maxsize=8)
-def _study(name: str, inputs: str, seed: int) -> Study:
-    split, generator = SPLITS[name], np.random.default_rng(seed)
-    wanted = (_columns(name, inputs), split.table.outcome)
-    problem = Problem(*(side[c].to_numpy(float) for side in (split.source, split.target) for c in wanted))
-    ratio, n, resamples = problem.fit_ratio(), len(problem.y), []
-    for rows in generator.integers(n, size=(RESAMPLES, n)):
-        again = problem._replace(x=problem.x[rows], y=problem.y[rows])
-        resamples.append((again, again.fit_ratio().weights_))
-    on_target = PolynomialRidge().fit(problem.x_target, problem.y_target)
-    paths = np.array([again.errors(weights, POWERS) for again, weights in resamples])
-    return Study(problem, ratio, on_target, problem.errors(ratio.weights_, POWERS), resamples, paths)
+def both_sides(split: str, inputs: str) -> list[Array]:
+    """x and y of the source, then of the target. ``SPLITS[split].table.credit`` says whose they are."""
+    shift = SPLITS[split]
+    wanted = [shift.main_input] if inputs == "one" else shift.inputs, shift.table.outcome
+    return [side[part].to_numpy(float) for side in (shift.source, shift.target) for part in wanted]
+
+
+@lru_cache(maxsize=8)
+def weighted_sources(split: str, inputs: str, seed: int) -> list[tuple[NDArray[np.intp], ClassifierRatio]]:
+    """The rows of the source itself, then of each resample, with the ratio fitted to them."""
+    x, y, x_target, _ = both_sides(split, inputs)
+    resamples = np.random.default_rng(seed).integers(len(y), size=(RESAMPLES, len(y)))
+    return [
+        (rows, ClassifierRatio(features="linear", penalty=1, folds=2).fit(source=x[rows], target=x_target))
+        for rows in [np.arange(len(y)), *resamples]
+    ]
+
+
+@lru_cache(maxsize=512)
+def target_errors(split: str, inputs: str, seed: int, power: float) -> Array:
+    """The mean squared error of a weighted linear fit to each of those sources."""
+    x, y, x_target, y_target = both_sides(split, inputs)
+    # A row that a resample holds twice counts with twice its weight.
+    weights = [
+        np.bincount(rows, flatten(ratio.weights_, power), len(y))
+        for rows, ratio in weighted_sources(split, inputs, seed)
+    ]
+    predicted = fit_polynomials(x, y, 1, weights) @ polynomial_features(x_target, 1).T
+    return np.mean((predicted - y_target) ** 2, axis=1)
+
+
+def experiment(power: float, split: str, inputs: str, seed: int) -> Result:
+    _, _, x_target, y_target = both_sides(split, inputs)
+    _, ratio = weighted_sources(split, inputs, seed)[0]
+    plain, weighted = (target_errors(split, inputs, seed, each) for each in (0.0, power))
+    floor = np.mean((PolynomialRidge().fit(x_target, y_target).predict(x_target) - y_target) ** 2)
+    weights = flatten(ratio.weights_, power)
+    return Result(
+        weights,
+        errors={"No weights": plain[0], "Weighted": weighted[0], "Fit on target": float(floor)},
+        effective_size=effective_sample_size(weights),
+        uncovered=ratio.overlap_.uncovered,
+        wins=wins(weighted[1:], plain[1:]),
+    )
 
 
 def _span(*samples: Array) -> tuple[float, float]:
@@ -107,8 +107,8 @@ def _span(*samples: Array) -> tuple[float, float]:
     return values.min() - 0.05 * np.ptp(values), values.max() + 0.05 * np.ptp(values)
 
 
-def _fit_chart(settings: Natural, study: Study, weights: Array) -> Chart:
-    split, (x, y, x_target, y_target) = SPLITS[settings.split], study.problem
+def _fit_chart(settings: Natural, ratio: Array, weights: Array) -> Chart:
+    split, (x, y, x_target, y_target) = SPLITS[settings.split], both_sides(settings.split, settings.inputs)
     fits = [
         (PolynomialRidge().fit(x, y), Role.UNWEIGHTED, "No weights"),
         (PolynomialRidge().fit(x, y, weights), Role.ESTIMATE, "Weighted"),
@@ -129,40 +129,47 @@ def _fit_chart(settings: Natural, study: Study, weights: Array) -> Chart:
     )
     # The heaviest rows steer the line, so thinning must not hide them.
     spaced = np.linspace(0, len(y) - 1, min(_MARKERS, len(y))).astype(int)
-    kept = np.union1d(spaced, np.argsort(study.ratio.weights_)[-5:])
+    kept = np.union1d(spaced, np.argsort(ratio)[-5:])
     chart.points(x[kept], y[kept], Role.SOURCE, "Source", weights=normalise(weights)[kept], opacity=0.4)
     chart.points(x_target[shown], y_target[shown], Role.TARGET, "Target", size=5, opacity=0.85)
-    for model, role, name in (*fits, (study.on_target, Role.TRUTH, "Fit on target")):
+    for model, role, name in (
+        *fits,
+        (PolynomialRidge().fit(x_target, y_target), Role.TRUTH, "Fit on target"),
+    ):
         chart.line(ends, model.predict(ends), role, name, width=3.5 if role is Role.ESTIMATE else 2.5)
     return chart
 
 
-def _path_chart(study: Study, power: float, error: float) -> Chart:
-    low, high = np.quantile(study.paths, [0.1, 0.9], axis=0)
+def _path_chart(settings: Natural, errors: Mapping[str, float]) -> Chart:
+    paths = np.transpose([target_errors(settings.split, settings.inputs, settings.seed, p) for p in POWERS])
+    path, ends = paths[0], middle(paths[1:])
     chart = Chart(
         "How much do the weights repair?",
         Axis("power γ of the weights", (-0.03, 1.03)),
-        Axis("target mean squared error", (0, 1.15 * max(high.max(), study.path.max()))),
+        Axis("target mean squared error", (0, 1.15 * max(ends.max(), path.max()))),
         alt="Target error as the weights are turned on, with its spread over resamples of the source, "
         "beside the errors of the unweighted fit and of a fit on the target.",
     )
-    chart.band(POWERS, low, high, Role.ESTIMATE, "80% of resamples")
-    chart.line([0, 1], [study.path[0]] * 2, Role.UNWEIGHTED, "No weights")
-    chart.line([0, 1], [study.floor] * 2, Role.TRUTH, "Fit on target")
-    chart.line(POWERS, study.path, Role.ESTIMATE, "Weighted", width=3.5)
-    return chart.points([power], [error], Role.ESTIMATE, size=13, opacity=1)
+    chart.spread(POWERS, ends, Role.ESTIMATE, "Resamples")
+    for name, role in (("No weights", Role.UNWEIGHTED), ("Fit on target", Role.TRUTH)):
+        chart.line([0, 1], [errors[name]] * 2, role, name)
+    chart.line(POWERS, path, Role.ESTIMATE, "Weighted", width=3.5)
+    return chart.points([settings.power], [errors["Weighted"]], Role.ESTIMATE, size=13, opacity=1)
 
 
-def present(settings: Natural, study: Study) -> Display:
-    weights, plain, floor = flatten(study.ratio.weights_, settings.power), float(study.path[0]), study.floor
-    error = float(study.problem.errors(study.ratio.weights_, np.array([settings.power]))[0])
-    effective, wins, n = effective_sample_size(weights), study.wins(settings.power), len(weights)
+def present(settings: Natural, result: Result) -> Display:
+    _, ratio = weighted_sources(settings.split, settings.inputs, settings.seed)[0]
+    plain, error, floor = result.errors.values()
+    effective, n, at = result.effective_size, len(result.weights), Trail(result)
+    least = "The least that any linear fit scores on these rows."
+    beyond = "An estimate of the share of the target that lies where the source has no rows."
     readouts = [
-        Readout("No weights", plain, "The mean squared error on the target.", Role.UNWEIGHTED),
-        Readout("Weighted", error, "The same, for the weighted fit.", Role.ESTIMATE),
-        Readout("Fit on target", floor, "The least that any linear fit scores on these rows.", Role.TRUTH),
-        Readout("Effective size", effective, f"What the {n:,} weighted source rows are worth."),
-        Readout(f"Wins of {RESAMPLES}", wins, "Resamples of the source in which weights beat no weights."),
+        Readout("No weights", at.errors["No weights"], "The target's mean squared error.", Role.UNWEIGHTED),
+        Readout("Weighted", at.errors["Weighted"], "The same, for the weighted fit.", Role.ESTIMATE),
+        Readout("Fit on target", at.errors["Fit on target"], least, Role.TRUTH),
+        Readout("Effective size", at.effective_size, f"What the {n:,} weighted source rows are worth."),
+        Readout("Uncovered", at.uncovered, beyond, percent=True),
+        Readout(f"Wins of {RESAMPLES}", at.wins, "Resamples of the source in which weights beat no weights."),
     ]
     if settings.power == 0:
         change = (
@@ -176,42 +183,12 @@ def present(settings: Natural, study: Study) -> Display:
                 f", which is **{(plain - error) / (plain - floor):.0%}** of the way to a fit on the target"
             )
     sentence = f"{change}. The {n:,} source rows count as **{effective:,.0f}**."
-    charts = [_fit_chart(settings, study, weights), _path_chart(study, settings.power, error)]
-    # The estimator's other warnings advise changes that this view does not offer.
-    return Display(charts, readouts, sentence, [text for text in study.ratio.warnings_ if "overlap" in text])
+    charts = [_fit_chart(settings, ratio.weights_, result.weights), _path_chart(settings, result.errors)]
+    # The estimator's other warnings are about its own weights, before the power.
+    warnings: list[str] = [text for text in ratio.warnings_ if isinstance(text, PoorOverlap)]
+    if effective < _FEW * n:
+        warnings.append(f"A few rows carry the weight: {n:,} count as {effective:.0f}. Try a smaller power.")
+    return Display(charts, readouts, sentence, warnings)
 
 
-def script(settings: Natural) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import datasets, learners, weights
-        from lecture_core.ratio import ClassifierRatio
-
-        split = datasets.SPLITS["{settings.split}"]  # split.table.credit says whose it is
-        inputs = {"[split.main_input]" if settings.inputs == "one" else "split.inputs"}
-        x, x_target = split.source[inputs].to_numpy(), split.target[inputs].to_numpy()
-        y, y_target = (side[split.table.outcome].to_numpy() for side in (split.source, split.target))
-
-
-        def weigh(x):
-            classifier = ClassifierRatio(features="linear", penalty=1, folds=2)
-            return weights.flatten(classifier.fit(source=x, target=x_target).weights_, {settings.power})
-
-
-        def error(x, y, w=None):
-            return np.mean((learners.PolynomialRidge().fit(x, y, w).predict(x_target) - y_target) ** 2)
-
-
-        print(f"No weights: {{error(x, y):.4g}}")
-        print(f"Weighted: {{error(x, y, weigh(x)):.4g}}")
-        print(f"Fit on target: {{error(x_target, y_target):.4g}}")
-        print(f"Effective size: {{weights.effective_sample_size(weigh(x)):.4g}}")
-        resamples = np.random.default_rng({settings.seed}).integers(len(y), size=({RESAMPLES}, len(y)))
-        print("Wins:", sum(error(x[i], y[i], weigh(x[i])) < error(x[i], y[i]) - 1e-9 for i in resamples))
-        """
-    )
-
-
-VIEW = View("natural", "Natural shifts", Natural, ("power", "split", "inputs"), run, present, script)
+VIEW = View("natural", "Natural shifts", Natural, ("power", "split", "inputs"), experiment, present)

@@ -1,40 +1,36 @@
 """What the studies share: several weightings scored on the same draws, and compared draw by draw."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from lecture_core.charts import Chart, Role
 from lecture_core.checks import Array
 from lecture_core.datasets import TABLES
 from lecture_core.teaching.settings import choice
+from lecture_core.teaching.uncertainty import margin
 
-
-class Weighting(NamedTuple):
-    name: str
-    role: Role
-
-
-NONE = Weighting("No weights", Role.UNWEIGHTED)
-TRUE = Weighting("True weights", Role.TRUE_WEIGHTS)
-EXACT_KMM = Weighting("KMM", Role.ESTIMATE)
-RIDGE_KMM = Weighting("KMM, ridge", Role.RIVAL)
-CLASSIFIER = Weighting("Classifier", Role.RIVAL)
-BALANCED = Weighting("Balanced", Role.SECOND_RIVAL)
+ROLES = {
+    "No weights": Role.UNWEIGHTED,
+    "True weights": Role.TRUE_WEIGHTS,
+    "KMM": Role.ESTIMATE,
+    "KMM, ridge": Role.RIVAL,
+    "Classifier": Role.RIVAL,
+    "Balanced": Role.SECOND_RIVAL,
+}
 
 #: For each weighting, an array with one row for each draw.
-Scores = Mapping[Weighting, Array]
+Scores = Mapping[str, Array]
 
 
 def stacked(draws: Sequence[Scores]) -> Scores:
-    return {key: np.array([draw[key] for draw in draws]) for key in draws[0]}
+    return {name: np.array([draw[name] for draw in draws]) for name in draws[0]}
 
 
 def column(scores: Scores, place: int) -> Scores:
-    return {key: values[:, place] for key, values in scores.items()}
+    return {name: values[:, place] for name, values in scores.items()}
 
 
 def table_choice(default: str) -> Any:
@@ -42,11 +38,6 @@ def table_choice(default: str) -> Any:
     return choice(
         "Table", titles, default=default, help="Real measurements. *Biased selection* credits them."
     )
-
-
-def margin(values: Array) -> Array:
-    """Half the width of Student's 95% interval for the mean over draws."""
-    return stdtrit(len(values) - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(len(values))
 
 
 def direction(differences: Array) -> int:
@@ -60,7 +51,7 @@ def verdict(errors: Array, baseline: Array) -> str:
 
 
 def add_curves(chart: Chart, x: ArrayLike, scores: Scores) -> Chart:
-    for (name, role), values in scores.items():
-        width = 3.5 if role is Role.ESTIMATE else 2
+    for name, values in scores.items():
+        role, width = ROLES[name], 3.5 if name == "KMM" else 2
         chart.line(x, values.mean(axis=0), role, name, width=width, markers=True, error=margin(values))
     return chart

@@ -1,6 +1,5 @@
 """One biased selection from a real table, and what the true weights undo."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,17 +11,12 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.datasets import TABLES
 from lecture_core.lessons.real_data.paired import table_choice
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 from lecture_core.weights import effective_sample_size, normalise
 
-_POOL = 300
-_RULES: dict[str, tuple[Callable[..., Array], float]] = {
-    "mean": (sampling.near_mean, 0.05),
-    "component": (sampling.along_first_component, 0.5),
-}
+POOL = 300
 
 
 @dataclass(frozen=True)
@@ -42,34 +36,40 @@ class Selecting(Settings):
 
 class Result(NamedTuple):
     rows: sampling.Selection
-    components: Array
-    y: Array
-
-    @property
-    def means(self) -> tuple[float, float, float]:
-        """Of y: on the target, on the source, and on the weighted source."""
-        kept = self.y[self.rows.source]
-        weighted = np.average(kept, weights=self.rows.true_weights)
-        return float(self.y[self.rows.target].mean()), float(kept.mean()), float(weighted)
+    kept: int
+    effective_size: float
+    means: dict[str, float]  # of y
 
 
 @lru_cache(maxsize=len(TABLES))
-def _prepared(table: str) -> tuple[Array, Array, Array]:
-    x, y = TABLES[table].arrays()
-    x = sampling.z_scores(x)
-    return x, sampling.principal_components(x)[:, :2], y
+def standardised(table: str) -> tuple[Array, Array]:
+    x, y = TABLES[table].arrays()  # TABLES[table].credit says whose it is
+    return sampling.z_scores(x), y
 
 
-def run(settings: Selecting) -> Result:
-    x, components, y = _prepared(settings.table)
-    rule, strength = _RULES[settings.rule]
-    chances = rule(x, strength=strength * settings.bias)
-    return Result(sampling.select(chances, _POOL, settings.seed), components, y)
+def experiment(table: str, rule: str, bias: float, seed: int) -> Result:
+    x, y = standardised(table)
+    if rule == "mean":
+        chances = sampling.near_mean(x, strength=0.05 * bias)
+    else:
+        chances = sampling.along_first_component(x, strength=0.5 * bias)
+    rows = sampling.select(chances, POOL, seed)
+    means = {
+        "Target": y[rows.target].mean(),
+        "Source": y[rows.source].mean(),
+        "Weighted": np.average(y[rows.source], weights=rows.true_weights),
+    }
+    return Result(rows, len(rows.source), effective_sample_size(rows.true_weights), means)
 
 
-def _pool_chart(result: Result) -> Chart:
-    rows, (first, second) = result.rows, result.components.T
-    pool = result.components[np.r_[rows.source, rows.dropped]]
+@lru_cache(maxsize=len(TABLES))
+def _components(table: str) -> Array:
+    return sampling.principal_components(standardised(table)[0])[:, :2]
+
+
+def _pool_chart(rows: sampling.Selection, components: Array) -> Chart:
+    first, second = components.T
+    pool = components[np.r_[rows.source, rows.dropped]]
     low, high = pool.min(axis=0) - 0.4, pool.max(axis=0) + 0.4
     chart = Chart(
         "Which rows are kept",
@@ -84,13 +84,13 @@ def _pool_chart(result: Result) -> Chart:
 
 
 def _outcome_chart(settings: Selecting, result: Result) -> Chart:
-    table, rows = TABLES[settings.table], result.rows
+    table, rows, (_, y) = TABLES[settings.table], result.rows, standardised(settings.table)
     if table.is_classification:
         edges, labels, title = np.array([0.5]), ["benign", "malignant"], "diagnosis"
     else:
-        edges, title = np.quantile(result.y, [0.25, 0.5, 0.75]).round(), table.outcome.replace("_", " ")
+        edges, title = np.quantile(y, [0.25, 0.5, 0.75]).round(), table.outcome.replace("_", " ")
         labels = [f"up to {edge:g}" for edge in edges] + ["more"]
-    groups = np.digitize(result.y, edges, right=True)
+    groups = np.digitize(y, edges, right=True)
     alt = f"The share of each group of {title} in the target, the source and the weighted source."
     chart = Chart("The outcome moves too", Axis(title), Axis("share of rows", (0, 1), format=".0%"), alt=alt)
     for name, role, members, weights in (
@@ -104,46 +104,29 @@ def _outcome_chart(settings: Selecting, result: Result) -> Chart:
 
 
 def present(settings: Selecting, result: Result) -> Display:
-    table, kept = TABLES[settings.table], len(result.rows.source)
-    effective, is_share = effective_sample_size(result.rows.true_weights), table.is_classification
+    table, kept, at = TABLES[settings.table], result.kept, Trail(result)
+    effective, is_share = result.effective_size, table.is_classification
     quantity = "malignant share" if is_share else f"mean {table.outcome.replace('_', ' ')}"
     sides = (("Target", Role.TARGET), ("Source", Role.SOURCE), ("Weighted", Role.TRUE_WEIGHTS))
+    help = f"The {quantity}."
     target, source, weighted = (
-        Readout(f"{side} {'share' if is_share else 'mean'}", mean, f"The {quantity}.", role, percent=is_share)
-        for (side, role), mean in zip(sides, result.means, strict=True)
+        Readout(f"{side} {'share' if is_share else 'mean'}", at.means[side], help, role, is_share)
+        for side, role in sides
     )
     readouts = [
-        Readout("Rows kept", kept, f"Out of a pool of {_POOL}. They are the source."),
-        Readout("Effective size", effective, "How many equally weighted rows the weighted source is worth."),
+        Readout("Rows kept", at.kept, f"Out of a pool of {POOL}. They are the source."),
+        Readout(
+            "Effective size",
+            at.effective_size,
+            "How many equally weighted rows the weighted source is worth.",
+        ),
     ]
     sentence = (
         f"The {quantity} is **{target.text}** in the target and **{source.text}** in the source. True "
         f"weights make it **{weighted.text}**, and the {kept} rows count as **{number(effective, 2)}**."
     )
-    charts = [_pool_chart(result), _outcome_chart(settings, result)]
+    charts = [_pool_chart(result.rows, _components(settings.table)), _outcome_chart(settings, result)]
     return Display(charts, [*readouts, target, source, weighted], sentence)
 
 
-def script(settings: Selecting) -> str:
-    rule, strength = _RULES[settings.rule]
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import datasets, sampling, weights
-
-        table = datasets.TABLES["{settings.table}"]  # table.credit says whose it is
-        x, y = table.arrays()
-        chances = sampling.{rule.__name__}(sampling.z_scores(x), strength={strength} * {settings.bias})
-        rows = sampling.select(chances, pool={_POOL}, seed={settings.seed})
-
-        print(f"Rows kept: {{len(rows.source)}}")
-        print(f"Effective size: {{weights.effective_sample_size(rows.true_weights):.4g}}")
-        print(f"Target: {{y[rows.target].mean():.4g}}")
-        print(f"Source: {{y[rows.source].mean():.4g}}")
-        print(f"Weighted: {{np.average(y[rows.source], weights=rows.true_weights):.4g}}")
-        """
-    )
-
-
-VIEW = View("selection", "Biased selection", Selecting, ("bias", "table", "rule"), run, present, script)
+VIEW = View("selection", "Biased selection", Selecting, ("bias", "table", "rule"), experiment, present)

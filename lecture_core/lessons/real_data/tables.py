@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,28 +10,23 @@ from numpy.typing import NDArray
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.datasets import TABLES
-from lecture_core.lessons.real_data import benchmark
-from lecture_core.lessons.real_data.benchmark import PENALTIES
+from lecture_core.lessons.real_data.benchmark import PENALTIES, trial
 from lecture_core.lessons.real_data.paired import (
-    EXACT_KMM,
-    NONE,
-    RIDGE_KMM,
-    TRUE,
+    ROLES,
     Scores,
-    Weighting,
     add_curves,
     column,
     direction,
-    margin,
     stacked,
     table_choice,
     verdict,
 )
 from lecture_core.progress import track
-from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, long_run, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on, place_on
+from lecture_core.teaching.uncertainty import margin
 
 _DRAWS, _LONG_DRAWS = 10, 60
 
@@ -60,6 +56,18 @@ class Tables(Settings):
     def draws(self) -> int:
         return _LONG_DRAWS if self.long_run else _DRAWS
 
+    @property
+    def fixed_penalty(self) -> float | None:
+        return self.penalty and nearest_on(PENALTIES, self.penalty)
+
+
+def experiment(
+    table: str, learner: str, fixed_penalty: float | None, centre: float, seed: int, draws: int
+) -> dict[str, float]:
+    paths, tuned = zip(*(trial(table, learner, centre, seed, draw) for draw in range(draws)), strict=True)
+    places = PENALTIES.index(fixed_penalty) if fixed_penalty else tuned
+    return {name: errors[range(draws), places].mean() for name, errors in stacked(paths).items()}
+
 
 class Study(NamedTuple):
     """One table's errors at each of ``PENALTIES``, and the place that tuning chose on each draw."""
@@ -73,22 +81,20 @@ class Study(NamedTuple):
         return {key: values[np.arange(len(values)), self.tuned] for key, values in self.errors.items()}
 
 
-def run(settings: Tables) -> Mapping[str, Study]:
-    trials: dict[str, list[benchmark.Trial]] = {name: [] for name in TABLES}
-    for draw in track(range(settings.draws), "Selecting from each table"):
-        for name, done in trials.items():
-            done.append(benchmark.trials(name, settings.centre, settings.seed, draw)[settings.learner])
-    return {
-        name: Study(stacked([trial.errors for trial in done]), np.array([trial.tuned for trial in done]))
-        for name, done in trials.items()
-    }
+@lru_cache(maxsize=32)
+def every_table(learner: str, centre: float, seed: int, draws: int) -> dict[str, Study]:
+    studies = {}
+    for name in track(list(TABLES), "Selecting from each table"):
+        paths, tuned = zip(*(trial(name, learner, centre, seed, draw) for draw in range(draws)), strict=True)
+        studies[name] = Study(stacked(paths), np.array(tuned))
+    return studies
 
 
 def _path_chart(settings: Tables, study: Study, marked: float) -> Chart:
     table, means = TABLES[settings.table], [values.mean(axis=0) for values in study.errors.values()]
     quantity = "target error rate" if table.is_classification else "target MSE / variance of y"
     chart = Chart(
-        f"{table.title}: {settings.draws} draws, 95% bars",
+        f"{table.title}: {settings.draws} draws",
         Axis("penalty λ: flexible to stiff", (7e-5, 1.4), log=True),
         Axis(quantity, (0, 1.2 * max(map(max, means)))),
         alt=f"Error on the {table.title} target against the penalty, for four weightings.",
@@ -105,31 +111,34 @@ def _change_chart(errors: Mapping[str, Scores]) -> Chart:
         Axis("table", (-0.5, len(errors) - 0.5), ticks=names),
         Axis("error, relative to no weights", (-0.9, 0.9), format="+.0%"),
         alt="For each table, how much true weights and two kinds of KMM change the error, with 95% bars.",
-    ).hline(0, NONE.role)
-    for offset, key in ((-0.2, TRUE), (0, EXACT_KMM), (0.2, RIDGE_KMM)):
-        changes = np.transpose([(table[key] - table[NONE]) / table[NONE].mean() for table in errors.values()])
+    ).hline(0, Role.UNWEIGHTED)
+    for offset, key in ((-0.2, "True weights"), (0, "KMM"), (0.2, "KMM, ridge")):
+        changes = np.transpose(
+            [(table[key] - table["No weights"]) / table["No weights"].mean() for table in errors.values()]
+        )
         x, mean = np.arange(len(errors)) + offset, changes.mean(axis=0)
-        chart.points(x, mean, key.role, key.name, size=9, opacity=1, error=margin(changes), pin=True)
+        chart.points(x, mean, ROLES[key], key, size=9, opacity=1, error=margin(changes), pin=True)
     return chart
 
 
-def tally(errors: Mapping[str, Scores], key: Weighting) -> tuple[int, int]:
+def tally(errors: Mapping[str, Scores], key: str) -> tuple[int, int]:
     """On how many tables a weighting clearly helps, and clearly hurts."""
-    signs = [direction(table[key] - table[NONE]) for table in errors.values()]
+    signs = [direction(table[key] - table["No weights"]) for table in errors.values()]
     return signs.count(-1), signs.count(1)
 
 
-def present(settings: Tables, studies: Mapping[str, Study]) -> Display:
+def present(settings: Tables, means: Mapping[str, float]) -> Display:
+    studies = every_table(settings.learner, settings.centre, settings.seed, settings.draws)
     errors = {name: study.at(settings.penalty) for name, study in studies.items()}
     table, study, own = TABLES[settings.table], studies[settings.table], errors[settings.table]
     typical = PENALTIES[int(np.median(study.tuned))]
-    marked = nearest_on(PENALTIES, settings.penalty or typical)
+    marked = settings.fixed_penalty or typical
     measure = "error rate" if table.is_classification else "mean squared error over the variance of y"
     help = f"{table.title}: the target's {measure}, averaged over draws."
-    readouts = [Readout(key.name, float(values.mean()), help, key.role) for key, values in own.items()]
-    (helps, hurts), (true_helps, true_hurts) = tally(errors, EXACT_KMM), tally(errors, TRUE)
+    readouts = [Readout(name, Trail(means)[name], help, ROLES[name]) for name in means]
+    (helps, hurts), (true_helps, true_hurts) = tally(errors, "KMM"), tally(errors, "True weights")
     sentence = (
-        f"On {table.title}, KMM **{verdict(own[EXACT_KMM], own[NONE])}**. "
+        f"On {table.title}, KMM **{verdict(own['KMM'], own['No weights'])}**. "
         f"Of {len(errors)} tables it clearly helps on **{helps}** "
         f"and hurts on **{hurts}**; true weights help on **{true_helps}** and hurt on **{true_hurts}**."
     )
@@ -137,14 +146,7 @@ def present(settings: Tables, studies: Mapping[str, Study]) -> Display:
     return Display(charts, readouts, sentence, tuned={"penalty": typical})
 
 
-def script(settings: Tables) -> str:
-    penalty = settings.penalty and nearest_on(PENALTIES, settings.penalty)
-    return benchmark.script(
-        settings.table, settings.learner, penalty, settings.centre, settings.seed, settings.draws
-    )
-
-
 _SHOWN = ("penalty", "table", "learner", "long_run")
 VIEW = View(
-    "tables", "Five tables", Tables, _SHOWN, run, present, script, slow=True, picks=("penalty", "table")
+    "tables", "Five tables", Tables, _SHOWN, experiment, present, slow=True, picks=("penalty", "table")
 )
