@@ -12,6 +12,7 @@ __all__ = [
     "comparison",
     "datasets",
     "diagnosis",
+    "doubly_robust",
     "fisher",
     "integrated",
     "kernels",
