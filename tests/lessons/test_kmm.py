@@ -15,7 +15,7 @@ from lecture_core import scenarios
 from lecture_core.charts.ratio import x_grid
 from lecture_core.kernels import Gaussian, Laplace
 from lecture_core.learners import PolynomialRidge
-from lecture_core.lessons.kmm import LESSON, embeddings, moments, rates, svm, twins, weights
+from lecture_core.lessons.kmm import LESSON, embeddings, moments, rates, robust, svm, theorem, twins, weights
 from lecture_core.mmd import mmd_squared
 from lecture_core.ratio import KMM
 from lecture_core.teaching import method
@@ -38,6 +38,27 @@ def test_exact_kmm_is_spiky_and_mostly_repairs_the_fit():
     assert median_error(exact) > 0.8
     assert np.median([effective_sample_size(r.weights) for r in exact]) < 40
     assert np.mean([r.weighted.risk < 0.6 * r.unweighted.risk for r in exact]) > 0.7
+
+
+def test_how_spiky_exact_kmm_is_depends_on_the_bandwidth_and_the_solver():
+    settings, spiky = LESSON.presets["exact"].settings, runs("exact")[:4]
+    plain, automatic = (
+        [weights.VIEW.run(replace(settings, seed=seed, **change)) for seed in range(4)]
+        for change in ({"solver": "cvxpy"}, {"bandwidth": None})
+    )
+    for one, other in zip(spiky, plain, strict=True):
+        assert one.estimator.objective_ == pytest.approx(other.estimator.objective_, abs=1e-5)
+    assert np.median([np.abs(a.weights - b.weights).max() for a, b in zip(spiky, plain, strict=True)]) > 1
+    assert np.mean([r.effective_size for r in automatic]) > 1.5 * np.mean([r.effective_size for r in spiky])
+
+
+def test_the_bandwidth_is_in_pooled_standard_deviations():
+    result = runs("small-ridge")[0]
+    source, target = result.sample.x_source, result.sample.x_target
+    in_x = 0.5 * np.vstack([source, target]).std()
+    raw = KMM(bandwidth=in_x, ridge=0.1, standardize=False).fit(source=source, target=target)
+    assert in_x == pytest.approx(0.24, abs=0.01)
+    assert raw.weights_ == pytest.approx(result.weights, abs=1e-3)
 
 
 def test_a_ridge_brings_the_weights_to_the_ratio():
@@ -273,3 +294,74 @@ def test_a_low_bound_leaves_a_floor_and_a_warning():
 
 def test_a_size_between_two_stops_reads_the_nearest():
     assert readouts(rates.VIEW.display(rates.Rates(size=90))) == readouts(rates.VIEW.display(rates.Rates()))
+
+
+def test_the_true_weights_are_seldom_feasible_until_divided_by_their_mean():
+    toy = scenarios.shimodaira()
+    misses = toy.ratio(toy.draw_many(4000, 200, 1).x_source).mean(axis=1) - 1
+    assert np.mean(np.abs(misses) <= 0.03) == pytest.approx(0.28, abs=0.025)
+    kmm = KMM(kernel=Gaussian(0.5), ridge=0, epsilon=0, max_weight=10, standardize=False)
+    for s in toy.draw_many(10, 40, 40):
+        rescaled = toy.ratio(s.x_source) / toy.ratio(s.x_source).mean()
+        found = kmm.fit(source=s.x_source, target=s.x_target).weights_
+        least, rival = (mmd_squared(s.x_source, s.x_target, kmm.kernel, weights=w) for w in (found, rescaled))
+        assert rescaled.max() < 10
+        assert least < rival
+
+
+def test_the_worst_error_and_the_excess_risk_match_brute_force():
+    def risk(line):
+        return quad(lambda x: (line[0] + line[1] * x - x**3 + x) ** 2, -0.5, 0.5)[0] + 0.03
+
+    def loss(line):
+        return np.mean(w * (line[0] + line[1] * x - y) ** 2)
+
+    x, noise, w = np.random.default_rng(0).uniform([-1, -0.3, 0], [1, 0.3, 2], (20, 3)).T
+    box, ticks = [(-1, 1)] * 2, np.linspace(-1, 1, 30)
+    for y in (x**3 - x + noise, 3 * x + noise):  # the second pushes the line against the edge of the class
+        worst = max(abs(loss((a, b)) - risk((a, b))) for a in ticks for b in ticks)
+        fitted, best = (minimize(goal, [0, 0], bounds=box, tol=1e-12) for goal in (loss, risk))
+        assert theorem.errors(x, y, w) == pytest.approx([worst, risk(fitted.x) - best.fun], rel=1e-2)
+
+
+def test_where_the_theorem_applies_the_worst_error_follows_root_n_and_bounds_the_excess_risk():
+    for study in runs("slack", 3):
+        assert study.slopes[0] == pytest.approx(-0.5, abs=0.15)
+        assert study.slopes[1] == pytest.approx(-1, abs=0.25)
+        assert all((excess <= 2 * worst).all() for worst, excess in study.draws.values())
+        assert study.at_size[1] < study.at_size[0] / 20
+    kmm, true = (
+        np.mean([r.draws[k] for r in runs("slack", 3)], axis=(0, 3)) for k in ("KMM", "True weights")
+    )
+    assert (kmm[0] < true[0]).all()
+    assert kmm[1, :2].sum() > true[1, :2].sum()
+    assert not theorem.VIEW.display(theorem.Theorem()).warnings
+
+
+@pytest.mark.parametrize("change", [{"degree": 1}, {"degree": 2}, {"max_weight": 1.2}])
+def test_without_an_assumption_the_excess_risk_levels_off_and_the_page_says_so(change):
+    for seed, sound in enumerate(runs("slack", 2)):
+        excess = theorem.VIEW.run(theorem.Theorem(seed=seed, **change)).draws["KMM"][1].mean(axis=1)
+        assert excess[-1] > max(0.6 * excess[-2], 4 * sound.at_size[1])
+    assert "does not apply" in theorem.VIEW.display(theorem.Theorem(**change)).warnings[0]
+
+
+@pytest.mark.parametrize("preset", ["bad-weights", "bad-regression", "both-half", "both-bad"])
+def test_each_part_misses_by_its_share_of_the_gap_and_the_combination_by_their_product(preset):
+    settings, gap = LESSON.presets[preset].settings, np.sin(1.6) * np.exp(-0.32)  # the source's mean is 0
+    s, t = settings.spoil_weights, settings.spoil_regression
+    for result in runs(preset, 4):
+        assert result.truth == pytest.approx(gap)
+        assert gap - result.draws.mean(axis=0) == pytest.approx(gap * np.array([s, t, s * t]), abs=0.05)
+
+
+def test_with_both_parts_sound_the_three_are_about_equally_good():
+    for seed in range(4):
+        errors = robust.VIEW.run(robust.Robust(seed=seed)).rms_errors
+        assert errors.max() < min(0.1, 1.2 * errors.min())
+
+
+def test_without_overlap_the_combination_is_no_insurance():
+    settings = robust.Robust(scenario="no_overlap", spoil_regression=1.0)
+    for seed in range(3):
+        assert robust.VIEW.run(replace(settings, seed=seed)).rms_errors[2] > 0.2

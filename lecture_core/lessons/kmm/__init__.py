@@ -1,8 +1,18 @@
 """Kernel mean matching: weights that bring the source's kernel mean to the target's."""
 
-from lecture_core.lessons.kmm import embeddings, moments, rates, svm, twins, weights
+from lecture_core.lessons.kmm import embeddings, moments, rates, robust, svm, theorem, twins, weights
 from lecture_core.teaching.lesson import load_lesson
 
 LESSON = load_lesson(
-    __name__, [weights.VIEW, embeddings.VIEW, moments.VIEW, twins.VIEW, svm.VIEW, rates.VIEW]
+    __name__,
+    [
+        weights.VIEW,
+        embeddings.VIEW,
+        moments.VIEW,
+        twins.VIEW,
+        svm.VIEW,
+        rates.VIEW,
+        theorem.VIEW,
+        robust.VIEW,
+    ],
 )

@@ -17,9 +17,7 @@ from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
-from lecture_core.teaching.standard import (
-    breakdowns,
-)
+from lecture_core.teaching.standard import breakdowns
 from lecture_core.weights import effective_sample_size
 
 

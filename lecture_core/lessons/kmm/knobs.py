@@ -20,7 +20,7 @@ _AUTOMATIC = (
 def bandwidth_stops(default: float | None, low: float = 0.05, high: float = 5.0) -> Any:
     help = "The width of the kernel, in standard deviations of the two samples pooled."
     help += _AUTOMATIC if default is None else ""
-    return stops(r"Bandwidth $\sigma$", log_stops(low, high), default=default, help=help)
+    return stops(r"Bandwidth $\sigma$ (in sd)", log_stops(low, high), default=default, help=help)
 
 
 def ridge_stops(default: float | None) -> Any:

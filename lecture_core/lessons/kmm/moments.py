@@ -1,4 +1,4 @@
-"""Matching R moments leaves the weights undecided: two weightings that share them."""
+"""Matching M moments leaves the weights undecided: two weightings that share them."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,9 +16,7 @@ from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
-from lecture_core.teaching.standard import (
-    breakdowns,
-)
+from lecture_core.teaching.standard import breakdowns
 
 ORDERS = np.arange(1, 9)
 MATCHED = 1e-3  # a smaller gap in a moment counts as none
@@ -30,7 +28,7 @@ BANDWIDTH = 0.1  # narrow enough to see the ripple
 class Moments(SampleSettings):
     scenario: str = scenario_choice(*ON_THE_LINE)
     order: int = slider(
-        "Moments matched $R$", 1, 6, step=1, default=2, help="Match the means of $x, x^2, \\dots, x^R$."
+        "Moments matched $M$", 1, 6, step=1, default=2, help="Match the means of $x, x^2, \\dots, x^M$."
     )
     ripple: float = slider(
         "Ripple",
@@ -38,7 +36,7 @@ class Moments(SampleSettings):
         1.0,
         step=0.05,
         default=1.0,
-        help="The size of a wave in the second set of weights, shaped to leave those $R$ moments alone.",
+        help="The size of a wave in the second set of weights, shaped to leave those $M$ moments alone.",
     )
 
 
@@ -124,4 +122,4 @@ def present(settings: Moments, result: Weightings) -> Display:
     return Display([weights, gaps], readouts, sentence, breakdowns(scenario))
 
 
-VIEW = View("moments", "R moments", Moments, ("order", "ripple", "scenario", "n_source"), experiment, present)
+VIEW = View("moments", "M moments", Moments, ("order", "ripple", "scenario", "n_source"), experiment, present)

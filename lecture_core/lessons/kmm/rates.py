@@ -18,9 +18,7 @@ from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider, stops
-from lecture_core.teaching.standard import (
-    breakdowns,
-)
+from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.studies import nearest_on, place_on, slope
 
 SIZES = (20, 40, 80, 160, 320)
@@ -85,8 +83,13 @@ def experiment(
     return Errors(curves, kmm[:, place_on(SIZES, size)], [slope(SIZES, curve) for curve in kmm])
 
 
-def _chart(
-    size: int, title: str, quantity: str, means: Mapping[str, Array], guides: Mapping[str, float]
+def rate_chart(
+    size: int,
+    title: str,
+    quantity: str,
+    means: Mapping[str, Array],
+    guides: Mapping[str, float],
+    margins: Mapping[str, Array] | None = None,
 ) -> Chart:
     start, sizes = means["KMM"][0], np.array(SIZES)
     slopes = {name: start * (sizes / sizes[0]) ** power for name, power in guides.items()}
@@ -102,7 +105,8 @@ def _chart(
         chart.label(SIZES[-1], guide[-1], name, Role.TRUTH, xanchor="left", xshift=6)
     roles = {"No weights": Role.UNWEIGHTED, "True weights": Role.TRUE_WEIGHTS, "KMM": Role.ESTIMATE}
     for name, values in means.items():
-        chart.line(SIZES, values, roles[name], name, markers=True, width=3.5 if name == "KMM" else 2)
+        width, error = 3.5 if name == "KMM" else 2, margins[name] if margins else None
+        chart.line(SIZES, values, roles[name], name, markers=True, width=width, error=error)
     return chart
 
 
@@ -110,8 +114,10 @@ def present(settings: Rates, result: Errors) -> Display:
     scenario, size = settings.build_scenario(), nearest_on(SIZES, settings.size)
     of_mean, excess = ({name: curves[k] for name, curves in result.curves.items()} for k in (0, 1))
     charts = [
-        _chart(size, "Estimating the target's mean of y", "root mean square error", of_mean, {"1/√n": -0.5}),
-        _chart(size, "Fitting a line", "typical excess risk", excess, {"1/√n": -0.5, "1/n": -1}),
+        rate_chart(
+            size, "Estimating the target's mean of y", "root mean square error", of_mean, {"1/√n": -0.5}
+        ),
+        rate_chart(size, "Fitting a line", "typical excess risk", excess, {"1/√n": -0.5, "1/n": -1}),
     ]
     (error_slope, risk_slope), at = result.slopes, Trail(result)
     power = "The power of n that KMM's curve follows: −0.5 is 1/√n, and −1 is 1/n."

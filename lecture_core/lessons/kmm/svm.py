@@ -24,9 +24,7 @@ from lecture_core.teaching.sample import (
     source_size,
     target_size,
 )
-from lecture_core.teaching.standard import (
-    breakdowns,
-)
+from lecture_core.teaching.standard import breakdowns
 
 _SAME = 0.05  # weights this close look the same
 

@@ -29,7 +29,7 @@ class Twins(Settings):
         "Ripple $a$", -1.0, 1.0, step=0.05, default=1.0, help="How far the twin departs from the log-normal."
     )
     bandwidth: float = stops(
-        r"Bandwidth $\sigma$",
+        r"Bandwidth $\sigma$ (in $x$)",
         log_stops(0.1, 10.0),
         default=0.25,
         help="The width of the Gaussian kernel, in the units of $x$.",

@@ -35,7 +35,8 @@ class Weights(ModelSettings):
         "Solver",
         {"auto": "Fast", "cvxpy": "cvxpy (slower)"},
         default="auto",
-        help=f"Both reach the same minimum. cvxpy is used for up to {CVXPY_LIMIT} source points.",
+        help=f"Both reach the same minimum, but with no ridge their weights can differ. "
+        f"cvxpy is used for up to {CVXPY_LIMIT} source points.",
     )
 
 
