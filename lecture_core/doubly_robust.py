@@ -11,8 +11,10 @@ __all__ = ["TargetMeans", "doubly_robust_mean", "target_means"]
 
 
 def doubly_robust_mean(y: Array, weights: Array, fitted_source: Array, fitted_target: Array) -> float:
-    """The regression's mean on the target, corrected by its weighted residuals on the source."""
-    return float(np.mean(fitted_target) + np.mean(weights * (y - fitted_source)))
+    """The regression's mean, corrected."""
+    residuals = y - fitted_source
+    correction = np.mean(weights * residuals)
+    return float(np.mean(fitted_target) + correction)
 
 
 class TargetMeans(NamedTuple):

@@ -113,7 +113,7 @@ def present(settings: Robust, result: Estimates) -> Display:
     ]
     boxes = Chart(
         f"Estimates in {DRAWS} draws",
-        Axis("estimator"),
+        Axis(""),
         Axis("estimate of the target's mean of y", (ends.min() - 0.02, ends.max() + 0.02)),
         alt="The spread of three estimates of the target's mean, beside that mean and the source's.",
     )
@@ -133,5 +133,5 @@ def present(settings: Robust, result: Estimates) -> Display:
     return Display([first, boxes], readouts, sentence, breakdowns(scenario))
 
 
-_SHOWN = ("spoil_weights", "spoil_regression", "n_source", "scenario")
+_SHOWN = ("spoil_weights", "spoil_regression", "n_source")
 VIEW = View("robust", "Doubly robust", Robust, _SHOWN, experiment, present, slow=True, picks=_SHOWN[:2])
