@@ -10,6 +10,8 @@ from lecture_core.ratio.classifier import ClassifierRatio
 from lecture_core.ratio.kliep import KLIEP
 from lecture_core.ratio.kmm import KMM
 from lecture_core.ratio.kulsif import KuLSIF
+from lecture_core.ratio.lepski import lepski_at, lepski_curve
+from lecture_core.ratio.local_polynomial import local_polynomial_at, local_polynomial_curves
 from lecture_core.ratio.lsif import LSIF
 from lecture_core.ratio.nwj import NWJ
 from lecture_core.ratio.semiparametric import SemiParametric
@@ -31,6 +33,10 @@ __all__ = [
     "SemiParametric",
     "SeparateDensities",
     "Tuning",
+    "lepski_at",
+    "lepski_curve",
+    "local_polynomial_at",
+    "local_polynomial_curves",
 ]
 
 #: Every estimator, under the identifier that links use. An identifier must never change.
