@@ -5,13 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.integrate import quad
-from scipy.stats import binomtest, norm
+from scipy.stats import norm
 
 from lecture_core import scenarios
-from lecture_core.lessons.histogram import LESSON, ball, curve, rates, smoothness, study, validation
-from lecture_core.lessons.histogram.lepski import Intervals, lepski, score_intervals
-from lecture_core.ratio import BallRatio
-from lecture_core.solvers.ball_counts import count_within
+from lecture_core.lessons.histogram import (
+    LESSON,
+    adaptive,
+    ball,
+    counts,
+    curve,
+    polynomials,
+    rates,
+    smoothness,
+    study,
+    validation,
+)
+from lecture_core.ratio import BallRatio, local_polynomial_curves
 from lecture_core.teaching.studies import slope
 from lecture_core.weights import ratio_error
 from tests.support.lessons import over_seeds
@@ -25,7 +34,7 @@ def mean_ratio_error(results):
 
 
 def searches(name, seeds=12):
-    return [validation.search(replace(PRESETS[name].settings, seed=s).sample_only()) for s in range(seeds)]
+    return [result.search for result in over_seeds(PRESETS[name], seeds)]
 
 
 def test_small_balls_are_noisy_and_large_ones_change_nothing():
@@ -49,7 +58,7 @@ def test_idle_inputs_flatten_the_weights():
 def test_the_flat_kernel_needs_the_balls_volume():
     points, side = np.random.default_rng(0).random((20, 2)), np.linspace(-0.5, 1.5, 101)
     mesh = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
-    mass = count_within(mesh, points, 0.3).sum() * 0.02**2 / 20
+    mass = counts.count(mesh, points, np.array([0.3])).sum() * 0.02**2 / 20
     assert mass / (np.pi * 0.3**2) == pytest.approx(1, abs=0.01)
     assert mass / 0.3 == pytest.approx(0.3 * np.pi, abs=0.01)
 
@@ -63,8 +72,9 @@ def test_the_ball_aims_at_the_average_ratio_with_the_stated_noise():
 
 
 def test_the_movable_ball_is_the_estimator():
-    result = ball.run(ball.Ball(n_target=300))
-    fit = BallRatio(radius=0.3).fit(source=result.sample.x_source, target=result.sample.x_target)
+    settings = ball.Ball(n_target=300)
+    result, sample = ball.VIEW.run(settings), settings.draw()
+    fit = BallRatio(radius=0.3).fit(source=sample.x_source, target=sample.x_target)
     assert result.estimate == pytest.approx(fit.ratio([0.2])[0])
 
 
@@ -79,21 +89,24 @@ def test_a_crowded_ball_is_steady_and_a_thin_one_is_not():
     assert all((result.estimate == 0) == (result.in_source < 6) for result in cut)
 
 
-@pytest.mark.parametrize(("in_target", "in_source"), [(7, 3), (0, 5), (40, 90)])
-def test_the_intervals_are_wilsons(in_target, in_source):
-    odds = np.ravel(score_intervals(np.array([1.0 * in_target]), np.array([1.0 * in_source]), 1.5))
-    wilson = binomtest(in_target, in_target + in_source).proportion_ci(2 * norm.cdf(1.5) - 1, "wilson")
-    assert odds / (1 + odds) == pytest.approx([wilson.low, wilson.high])
-
-
-def test_lepskis_rule_compares_with_every_earlier_interval():
-    assert lepski(Intervals(np.array([0, 2, 1, 0.5, 2]), np.array([np.inf, 5, 3, 1.5, 3]))) == 2
+@pytest.mark.parametrize(("dimension", "threshold"), [(1, None), (1, 0), (3, None), (3, 0.05)])
+def test_the_lessons_counts_are_the_estimator(dimension, threshold):
+    sample, radii = scenarios.one_shifted(dimension).draw(150, 220), np.array([0.7, 1.2])
+    source, target = sample.x_source, sample.x_target
+    for radius, found in zip(
+        radii, counts.estimates(target, source, target, radii, threshold).T, strict=True
+    ):
+        fit = BallRatio(radius=radius, threshold=threshold, standardize=False)
+        assert found == pytest.approx(fit.fit(source=source, target=target).ratio(target))
 
 
 def test_lepskis_rule_beats_both_ends_but_stops_late():
-    results = [ball.run(ball.Ball(x=0.0, seed=seed)) for seed in range(40)]
+    results = [ball.VIEW.run(ball.Ball(x=0.0, seed=seed)) for seed in range(40)]
     errors = np.array([abs(result.path - TOY.ratio([0.0])[0]) for result in results])
-    chosen, average = np.array([result.chosen for result in results]), errors.mean(axis=0)
+    chosen, average = (
+        ball.RADII.searchsorted([result.lepski_radius for result in results]),
+        errors.mean(axis=0),
+    )
     assert errors[np.arange(40), chosen].mean() < 0.6 * min(average[0], average[-1])
     assert np.median(chosen) > average.argmin()
 
@@ -113,7 +126,10 @@ def test_validation_follows_the_ratio_and_not_the_densities():
     assert np.median([found.losses[found.scores.argmin()] - found.losses.min() for found in bumps]) < 0.03
     assert np.median([found.chosen for found in flat]) > 2
     assert all(found.losses[-1] < found.losses.min() + 1e-3 for found in flat)
-    widths = [2 * found.chosen * found.sample.x_source.std() for found in rough]
+    widths = [
+        2 * found.chosen * replace(PRESETS["rough-laws"].settings, seed=seed).draw().x_source.std()
+        for seed, found in enumerate(rough)
+    ]
     assert np.median(widths) > 3 * 0.05  # the densities jump every 0.05
 
 
@@ -130,16 +146,16 @@ def test_the_scenario_for_the_rates_meets_the_assumptions():
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_the_error_follows_the_rate_in_each_dimension(seed):
-    results = rates.run(rates.Rates(seed=seed))
+    results = rates.VIEW.run(rates.Rates(seed=seed))
     for d, errors in results.items():
         promised = slope(rates.SIZES, study.shrinking(rates.SIZES, 1 / (2 + d)))
         assert promised - 0.13 < slope(rates.SIZES, errors.curve) < promised + 0.03
     line = results[1]
     assert line.curve[-1] / line.curve[0] == pytest.approx(1 / 3, abs=0.1)
-    best = rates.radii(1)[np.arange(4), line.all.argmin(axis=1)]
+    best = rates.radii(1)[np.arange(4), line.table.argmin(axis=1)]
     assert best[-1] < best[0]
     assert results[8].curve[-1] > line.curve[0]
-    starved = rates.run(replace(PRESETS["starved"].settings, seed=seed))[4]
+    starved = rates.VIEW.run(replace(PRESETS["starved"].settings, seed=seed))[4]
     assert starved.curve == pytest.approx(1, abs=0.1)  # the error of ŵ = 0
 
 
@@ -163,18 +179,90 @@ def test_the_slides_radius_misses_the_rate_unless_beta_is_one():
         assert result.errors[-1, 1] < result.errors[-1, 0]
 
 
-def test_a_local_line_removes_the_bias_at_an_edge():
-    scenario = scenarios.lipschitz()  # its ratio is a straight line on [0, ¾]
-    sample = scenario.draw(40_000, 40_000)
+def test_a_balls_bias_is_of_order_r_at_a_jump_of_the_source_and_r_squared_elsewhere():
+    def biases(density):
+        balls = 0.2 + np.outer([0.1, 0.05, 0.025], np.linspace(-1, 1, 2001)[1::2])
+        averages = [np.average(TOY.ratio(ball), weights=density(ball)) for ball in balls]
+        return averages - TOY.ratio([0.2])
 
-    def at_zero(degree):
-        source, target = (np.vander(x[x <= 0.5], degree + 1) for x in (sample.x_source, sample.x_target))
-        return np.linalg.solve(source.T @ source, target.sum(axis=0))[-1]
+    smooth, jump = biases(norm(0.5, 0.5).pdf), biases(lambda x: np.where(x < 0.2, 1, 3))
+    assert smooth == pytest.approx([-0.0096, -0.0024, -0.0006], abs=1e-4)
+    assert jump[:-1] / jump[1:] == pytest.approx(2, abs=0.15)
 
-    fit = BallRatio(radius=0.5, standardize=False).fit(source=sample.x_source, target=sample.x_target)
-    assert at_zero(0) == pytest.approx(fit.ratio([0])[0])
-    assert at_zero(0) > 0.7
-    assert at_zero(1) == pytest.approx(0.2, abs=0.04)
+
+def contests(seeds=8, **values):
+    """Lepski's error over that of the best fixed radius, on each seed."""
+    results = [adaptive.VIEW.run(adaptive.Adaptive(seed=seed, **values)) for seed in range(seeds)]
+    return np.array([result.lepski.error / result.fixed.error for result in results])
+
+
+def test_lepskis_radius_follows_the_smoothness_and_beats_every_fixed_one():
+    for result in over_seeds(PRESETS["teeth"], 5):
+        flat, teeth = (
+            np.median(result.lepski.radius[part]) for part in (adaptive.GRID < 0.4, adaptive.GRID > 0.625)
+        )
+        assert flat > 5 * teeth
+        assert result.lepski.error < 0.85 * result.fixed.error
+    assert np.median(contests()) < 0.9
+
+
+def test_lepskis_rule_gains_nothing_without_uneven_smoothness_and_plenty_of_data():
+    assert np.median(contests(shape="chirp")) == pytest.approx(1, abs=0.15)
+    assert all(result.lepski.error > 1.2 * result.fixed.error for result in over_seeds(PRESETS["even"], 8))
+    assert np.mean([r.lepski.error > r.fixed.error for r in over_seeds(PRESETS["scarce"], 20)]) >= 0.8
+
+
+def test_narrow_intervals_stop_early_and_wide_ones_late():
+    for seed, hasty in enumerate(over_seeds(PRESETS["hasty"], 4)):
+        usual, late = (adaptive.VIEW.run(adaptive.Adaptive(z=z, seed=seed)) for z in (1.5, 3.0))
+        assert np.median(hasty.lepski.radius[:160]) < 0.2 * np.median(usual.lepski.radius[:160])
+        assert min(hasty.lepski.error, late.lepski.error) > 1.3 * usual.lepski.error
+
+
+@pytest.mark.parametrize(("x", "orders"), [(0.0, [1, 2, 3]), (0.5, [2, 2, 4])])
+def test_the_bias_is_the_estimators_and_has_the_stated_order(x, orders):
+    levels = (np.arange(200_000) + 0.5) / 200_000
+    endless = {"source": levels, "target": polynomials.DECAY.target[0].quantile(levels)}
+    for degree, order in enumerate(orders):
+        limit = local_polynomial_curves(x, **endless, radii=0.4, degree=degree) - polynomials.DECAY.ratio([x])
+        assert polynomials.bias(x, 0.4, degree) == pytest.approx(limit.item(), abs=3e-4)
+        biases = [abs(polynomials.bias(x, radius, degree)) for radius in (0.01, 0.02)]
+        assert slope([0.01, 0.02], biases) == pytest.approx(order, abs=0.06)
+
+
+def test_a_higher_degree_helps_at_the_edge_but_a_line_does_not_in_the_middle():
+    for edge in over_seeds(PRESETS["edge"], 3):
+        assert edge.biases[0] < -1
+        assert np.all(np.abs(edge.biases[:2]) > 5 * np.abs(edge.biases[1:]))
+        assert edge.at_size[0] / 3 < edge.at_size[2] < edge.at_size[1] < 0.85 * edge.at_size[0]
+        slopes = [slope(polynomials.SIZES, errors) for errors in edge.errors.mean(axis=0)]
+        assert slopes == pytest.approx([-1 / 3, -2 / 5, -3 / 7], abs=0.12)
+    for middle in over_seeds(PRESETS["middle"], 2):
+        assert middle.biases[1] == pytest.approx(middle.biases[0])
+        assert abs(middle.biases[2]) < 0.05 * middle.biases[0]
+        assert middle.at_size[1] == pytest.approx(middle.at_size[0], rel=0.15)
+
+
+def fits(x, draws, n, radius):
+    """By draw, degree and x."""
+    return np.array(
+        [
+            [
+                local_polynomial_curves(x, source=s.x_source, target=s.x_target, radii=radius, degree=k)[:, 0]
+                for k in range(3)
+            ]
+            for s in polynomials.DECAY.draw_many(draws, n, n)
+        ]
+    )
+
+
+def test_a_higher_degree_is_noisier_in_the_same_ball():
+    noise = fits(0, 300, 3000, 0.05).std(axis=0)[:, 0]
+    assert noise / noise[0] == pytest.approx([1, 2, 3], rel=0.25)
+    wild, x = PRESETS["wild"].settings, np.linspace(0, 1, 101)
+    curves = fits(x, 10, wild.size, wild.radius)
+    assert np.mean(np.abs(curves - polynomials.DECAY.ratio(x)).mean(axis=2).argmax(axis=1) == 2) >= 0.8
+    assert np.all(curves[:, 2].min(axis=1) < 0)
 
 
 def test_bending_keeps_the_ratio():
@@ -187,7 +275,7 @@ def test_bending_keeps_the_ratio():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_curve_is_as_easy_as_a_line_until_it_is_thick(seed):
     thin, thick = (
-        curve.run(replace(PRESETS[name].settings, seed=seed)) for name in ("thin-curve", "thick-curve")
+        curve.VIEW.run(replace(PRESETS[name].settings, seed=seed)) for name in ("thin-curve", "thick-curve")
     )
     assert thin["curve"].errors == pytest.approx(thin["line"].errors, rel=0.2)
     assert thin["cube"].errors[-1] > 3 * thin["curve"].errors[-1]

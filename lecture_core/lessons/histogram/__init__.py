@@ -1,8 +1,16 @@
 """The histogram-based method: a ratio of the counts in a ball."""
 
-from lecture_core.lessons.histogram import ball, curve, rates, smoothness, validation, weights
+from lecture_core.lessons.histogram import (
+    adaptive,
+    ball,
+    curve,
+    polynomials,
+    rates,
+    smoothness,
+    validation,
+    weights,
+)
 from lecture_core.teaching.lesson import load_lesson
 
-LESSON = load_lesson(
-    __name__, [weights.VIEW, ball.VIEW, validation.VIEW, rates.VIEW, smoothness.VIEW, curve.VIEW]
-)
+_MODULES = (weights, ball, validation, adaptive, rates, smoothness, polynomials, curve)
+LESSON = load_lesson(__name__, [module.VIEW for module in _MODULES])

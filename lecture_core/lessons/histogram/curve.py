@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +11,17 @@ from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.lessons.histogram import study
+from lecture_core.lessons.histogram.counts import mean_errors
 from lecture_core.progress import track
 from lecture_core.ratio import BallRatio
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider
 
 SIZES = (100, 300, 1000, 3000)
 RADII = np.geomspace(0.02, 3, 60)
-_FRESH = 120
-_VALIDATED = 300  # the size at which the estimator also chooses its own radius
+FRESH = 120  # the source points at which the error is measured
+VALIDATED = 300  # the size at which the estimator also chooses its own radius
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ class Curve(Settings):
     seed: int = random_seed()
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
+class Case(NamedTuple):
     """The error at each of ``SIZES`` with the best radius, and at one size with the validated radius."""
 
     errors: Array
@@ -59,22 +59,22 @@ def bend(points: Array, thickness: float) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _case(dimension: int, thickness: float, draws: int, seed: int) -> Case:
+def measure(dimension: int, thickness: float, draws: int, seed: int) -> Case:
     scenario = scenarios.lipschitz(dimension)
     errors, validated = [], []
-    for sample in scenario.draw_many(draws, _FRESH + SIZES[-1], SIZES[-1], seed):
-        x, source = np.split(bend(sample.x_source, thickness), [_FRESH])
+    batch = scenario.draw_many(draws, FRESH + SIZES[-1], SIZES[-1], seed)
+    for sample in track(batch, f"Counting with d = {dimension} and thickness {thickness:g}"):
+        x, source = np.split(bend(sample.x_source, thickness), [FRESH])
         target, truth = bend(sample.x_target, thickness), scenario.ratio(x)
-        errors.append([study.mean_errors(x, truth, source[:n], target[:n], RADII) for n in SIZES])
-        fit = BallRatio(standardize=False).fit(source=source[:_VALIDATED], target=target[:_VALIDATED])
+        errors.append([mean_errors(x, truth, source[:n], target[:n], RADII) for n in SIZES])
+        fit = BallRatio(standardize=False).fit(source=source[:VALIDATED], target=target[:VALIDATED])
         validated.append(np.abs(fit.ratio(x) - truth).mean())
     return Case(np.mean(errors, axis=0).min(axis=1), float(np.mean(validated)))
 
 
-def run(settings: Curve) -> Mapping[str, Case]:
-    d = settings.dimension
-    shapes = {"line": (1, 0.0), "curve": (d, settings.thickness), "cube": (d, 1.0)}
-    return {name: _case(*shapes[name], settings.draws, settings.seed) for name in track(shapes, "Counting")}
+def experiment(dimension: int, thickness: float, draws: int, seed: int) -> dict[str, Case]:
+    shapes = {"line": (1, 0.0), "curve": (dimension, thickness), "cube": (dimension, 1.0)}
+    return {name: measure(*shape, draws, seed) for name, shape in shapes.items()}
 
 
 def _data_chart(settings: Curve) -> Chart:
@@ -100,15 +100,16 @@ def _error_chart(dimension: int, cases: Mapping[str, Case]) -> Chart:
 
 
 def present(settings: Curve, cases: Mapping[str, Case]) -> Display:
+    at = Trail(cases)
     last = {name: float(case.errors[-1]) for name, case in cases.items()}
     best = "E₁|ŵ − w| at n = 3,000 with the best radius, averaged over draws. No weights give 0.4."
-    tuned = f"The error at n = {_VALIDATED} when validation picks the radius, told nothing of the shape."
+    tuned = f"The error at n = {VALIDATED} when validation picks the radius, told nothing of the shape."
     readouts = [
-        Readout("Error, curve", last["curve"], best, Role.ESTIMATE),
-        Readout("Error, cube", last["cube"], best, Role.RIVAL),
-        Readout("Error, x₁ alone", last["line"], best, Role.SECOND_RIVAL),
-        Readout(f"Tuned at {_VALIDATED}, curve", cases["curve"].validated, tuned, Role.ESTIMATE),
-        Readout(f"Tuned at {_VALIDATED}, cube", cases["cube"].validated, tuned, Role.RIVAL),
+        Readout("Error, curve", at["curve"].errors[-1], best, Role.ESTIMATE),
+        Readout("Error, cube", at["cube"].errors[-1], best, Role.RIVAL),
+        Readout("Error, x₁ alone", at["line"].errors[-1], best, Role.SECOND_RIVAL),
+        Readout(f"Tuned at {VALIDATED}, curve", at["curve"].validated, tuned, Role.ESTIMATE),
+        Readout(f"Tuned at {VALIDATED}, cube", at["cube"].validated, tuned, Role.RIVAL),
     ]
     shape = "thickened curve" if settings.thickness else "curve"
     sentence = (
@@ -119,39 +120,5 @@ def present(settings: Curve, cases: Mapping[str, Case]) -> Display:
     return Display([_data_chart(settings), _error_chart(settings.dimension, cases)], readouts, sentence)
 
 
-def script(settings: Curve) -> str:
-    d, n = settings.dimension, SIZES[-1]
-    return scripts.script(
-        """
-        import numpy as np
-        from scipy.spatial.distance import cdist
-
-        from lecture_core import scenarios
-        from lecture_core.ratio import BallRatio
-        """,
-        study.ERRORS_CODE,
-        f"""
-        def bend(points, thickness):
-            first, j = points[:, :1], np.arange(1, points.shape[1])
-            on_curve = 0.5 + 0.5 * np.sin((6 + j / 4) * first + j)
-            return np.c_[first, (1 - thickness) * on_curve + thickness * points[:, 1:]]
-
-
-        radii = np.geomspace({RADII[0]}, {RADII[-1]}, {len(RADII)})
-        for name, d, thickness in (("Curve", {d}, {settings.thickness}), ("Cube", {d}, 1), ("Line", 1, 0)):
-            scenario, errors, tuned = scenarios.lipschitz(d), [], []
-            for sample in scenario.draw_many({settings.draws}, {_FRESH} + {n}, {n}, seed={settings.seed}):
-                x, source = np.split(bend(sample.x_source, thickness), [{_FRESH}])
-                target, w = bend(sample.x_target, thickness), scenario.ratio(x)
-                errors.append(mean_errors(x, w, source, target, radii))
-                fit = BallRatio(standardize=False)
-                fit.fit(source=source[:{_VALIDATED}], target=target[:{_VALIDATED}])
-                tuned.append(np.abs(fit.ratio(x) - w).mean())
-            print(f"{{name}}: error {{np.mean(errors, axis=0).min():.4g}}, tuned {{np.mean(tuned):.4g}}")
-        """,
-    )
-
-
-VIEW = View(
-    "curve", "On a curve", Curve, ("dimension", "thickness", "draws"), run, present, script, slow=True
-)
+_SHOWN = ("dimension", "thickness", "draws")
+VIEW = View("curve", "On a curve", Curve, _SHOWN, experiment, present, slow=True)

@@ -1,9 +1,9 @@
-"""The estimator's two controls, which several views share."""
+"""The controls that several views share."""
 
 from typing import Any
 
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.settings import stops
+from lecture_core.teaching.settings import slider, stops
 
 _THRESHOLDS = (0.0, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5)
 
@@ -12,7 +12,7 @@ def radius_stops(default: float | None, low: float = 0.02, high: float = 10.0) -
     help = "The radius of the ball, in standard deviations of the two samples pooled."
     if default is None:
         help += " *Automatic* takes the one that scores best on left-out points, at the automatic threshold."
-    return stops("Radius $r$", log_stops(low, high), default=default, help=help)
+    return stops("Radius $r$ (in sd)", log_stops(low, high), default=default, help=help)
 
 
 def threshold_stops() -> Any:
@@ -21,3 +21,8 @@ def threshold_stops() -> Any:
         r"*Automatic* is $\log n_1 / n_1$."
     )
     return stops(r"Threshold $\alpha$", _THRESHOLDS, default=None, help=help)
+
+
+def width_slider() -> Any:
+    help = "How many standard errors Lepski's intervals reach to each side."
+    return slider("Interval width $z$", 0.5, 3.0, step=0.25, default=1.5, help=help)

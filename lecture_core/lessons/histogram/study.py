@@ -1,4 +1,4 @@
-"""What the three studies of error against n share: the error, the theorem's rate, and their charts' axes."""
+"""What the studies of error against n share: the theorem's rate, and their charts' axes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,32 +8,13 @@ from numpy.typing import ArrayLike
 
 from lecture_core.charts import Axis
 from lecture_core.checks import Array
-from lecture_core.ratio.ball import ball_estimates, default_threshold
 from lecture_core.teaching.settings import slider
 
-#: ``mean_errors`` for a script that has imported numpy and ``cdist``.
-ERRORS_CODE = '''
-    def mean_errors(x, w, source, target, radii):
-        """Mean |estimate - w| at the fresh source points x, for each radius."""
-        n = len(source)
-        N0, N1 = (
-            np.array([np.sort(row).searchsorted(radii, "right") for row in cdist(x, points)])
-            for points in (target, source)
-        )
-        estimate = np.where(N1 >= np.log(n), N0 / np.maximum(N1, 1), 0)
-        return np.abs(estimate - w[:, None]).mean(axis=0)
-'''
 SLOPE_HELP = "The power of n that the error follows over these sizes, by least squares on log axes."
 
 
 def draws_slider(default: int, high: int) -> Any:
     return slider("Draws", 2, high, step=2, default=default, help="Independent samples at each size.")
-
-
-def mean_errors(x: Array, truth: Array, source: Array, target: Array, radii: Array) -> Array:
-    """E₁|ŵ − w| for each radius, averaged over fresh source points ``x`` whose ratio is ``truth``."""
-    estimates = ball_estimates(x, source, target, radii, default_threshold(len(source)))
-    return np.abs(estimates - truth[:, None]).mean(axis=0)
 
 
 def shrinking(sizes: ArrayLike, power: float) -> Array:
