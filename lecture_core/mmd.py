@@ -26,6 +26,7 @@ __all__ = [
     "mmd_squared",
     "normal_mmd_squared",
     "permutation_test",
+    "shuffled_mmd_squared",
     "squared_norm",
     "witness",
 ]
@@ -157,30 +158,57 @@ def permutation_test(
 
     Gretton, Borgwardt, Rasch, Schölkopf and Smola (2012), A kernel two-sample test.
     """
-    # The statistic is symmetric. Sums over the larger sample come by subtraction, which loses least.
-    small, large = sorted(as_samples(source, target), key=len)
-    m, n = len(small), len(large)
-    if m < 2:
-        raise ValueError("The permutation test needs at least two points in each of source and target.")
+    small, large = sorted(as_samples(source, target), key=len)  # the statistic is symmetric
+    scores, largest = _score_shuffles(small, large, kernel, permutations, seed, unbiased=True)
+    # Ties count against rejection, even where rounding has parted them.
+    p_value = np.mean(scores >= scores[0] - 100 * _ROUNDING * largest)
+    return PermutationTest(float(scores[0]), float(p_value), scores[1:])
+
+
+def shuffled_mmd_squared(
+    source: ArrayLike,
+    target: ArrayLike,
+    kernel: Kernel,
+    *,
+    permutations: int = 199,
+    seed: int = 0,
+    unbiased: bool = False,
+) -> Array:
+    """``mmd_squared`` of the real samples, and then after each shuffle of which point is in which.
+
+    The shuffles depend only on the seed and the two sizes. So calls with several kernels score the
+    same shuffles, and the largest score of each gives a test that allows for the choice of kernel.
+    """
+    return _score_shuffles(*as_samples(source, target), kernel, permutations, seed, unbiased)[0]
+
+
+def _score_shuffles(
+    first: Array, second: Array, kernel: Kernel, permutations: int, seed: int, unbiased: bool
+) -> tuple[Array, float]:
+    """MMD² for each labelling, the real one first, and the size of the largest kernel value in it."""
+    m, n = len(first), len(second)
+    if unbiased and min(m, n) < 2:
+        raise ValueError("The unbiased MMD needs at least two points in each of source and target.")
     generator = np.random.default_rng(check_count(seed, "seed", at_least=0))
-    # One row for each labelling, the real one first. A 1 marks a point of the smaller sample.
     labels = np.tile(np.r_[np.ones(m), np.zeros(n)], (check_count(permutations, "permutations") + 1, 1))
     generator.permuted(labels[1:], axis=1, out=labels[1:])
+    if m > n:  # a 1 must mark the smaller sample: sums over the larger lose least by subtraction
+        labels, m, n = 1 - labels, n, m
 
-    pooled = np.vstack([small, large])
+    pooled = np.vstack([first, second])
     within, touching, total, largest = np.zeros(len(labels)), np.zeros(len(labels)), 0.0, 0.0
     for rows in _blocks(m + n, m + n):
         gram = kernel.evaluate(pooled[rows], pooled)
-        np.fill_diagonal(gram[:, rows], 0)
+        if unbiased:
+            np.fill_diagonal(gram[:, rows], 0)
         sums = gram.sum(axis=1)
         within += np.einsum("pi,pi->p", labels[:, rows], labels @ gram.T)
         touching += labels[:, rows] @ sums
         total, largest = total + sums.sum(), max(largest, gram.max(), -gram.min())
     between = touching - within
-    scores = within / (m * (m - 1)) + (total - within - 2 * between) / (n * (n - 1)) - 2 * between / (m * n)
-    # Ties count against rejection, even where rounding has parted them.
-    p_value = np.mean(scores >= scores[0] - 100 * _ROUNDING * largest)
-    return PermutationTest(float(scores[0]), float(p_value), scores[1:])
+    m_pairs, n_pairs = (m * (m - 1), n * (n - 1)) if unbiased else (m * m, n * n)
+    scores = within / m_pairs + (total - within - 2 * between) / n_pairs - 2 * between / (m * n)
+    return (scores if unbiased else scores.clip(0)), largest
 
 
 def _blocks(rows: int, columns: int) -> list[slice]:

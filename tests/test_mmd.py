@@ -15,6 +15,7 @@ from lecture_core.mmd import (
     mmd_squared,
     normal_mmd_squared,
     permutation_test,
+    shuffled_mmd_squared,
     squared_norm,
     witness,
 )
@@ -151,6 +152,16 @@ def test_a_permutation_test_computed_in_blocks():
     assert abs(test.null.mean()) < 4 * sem(test.null)
 
 
+@pytest.mark.parametrize("unbiased", [True, False])
+@pytest.mark.parametrize("sizes", [(4, 9), (9, 4), (5, 5)])
+def test_every_kernel_scores_the_same_shuffles_as_a_plain_loop(sizes, unbiased):
+    x, m, generator = np.random.default_rng(1).normal(size=sum(sizes)), sizes[0], np.random.default_rng(3)
+    splits = [np.arange(len(x)) < m, *(generator.permutation(len(x)) < m for _ in range(6))]
+    for kernel in (Gaussian(0.3), Linear()):
+        scores = shuffled_mmd_squared(x[:m], x[m:], kernel, permutations=6, seed=3, unbiased=unbiased)
+        assert scores == pytest.approx([mmd_squared(x[s], x[~s], kernel, unbiased=unbiased) for s in splits])
+
+
 def test_the_seed_fixes_the_shuffles():
     first, again, other = (permutation_test(range(9), range(5), Gaussian(1), seed=s).null for s in (1, 1, 2))
     assert np.array_equal(first, again)
@@ -163,6 +174,7 @@ def test_the_seed_fixes_the_shuffles():
         (lambda: permutation_test([0], [0, 1], Linear()), "two points"),
         (lambda: permutation_test([0, 1], [0, 1], Linear(), permutations=0), "permutations"),
         (lambda: permutation_test([0, 1], [0, 1], Linear(), seed=-1), "seed"),
+        (lambda: shuffled_mmd_squared([0, 1], [0], Linear(), unbiased=True), "two points"),
         (lambda: squared_norm([0, 1], [1], Linear()), "heights"),
         (lambda: witness([[0, 1]], [0], [1], Linear()), "x has 2 column"),
         (lambda: normal_mmd_squared(0, -1, 0, 1, bandwidth=1), "source_sd"),
