@@ -11,7 +11,7 @@ from scipy.stats import norm, sem, skew
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian, Linear, Polynomial, median_distance
 from lecture_core.lessons.mmd import LESSON, estimates, permutation, universal, witness
-from lecture_core.mmd import mmd, normal_mmd_squared, squared_norm
+from lecture_core.mmd import mmd, mmd_squared, normal_mmd_squared, squared_norm
 from tests.support.lessons import over_seeds
 
 
@@ -40,7 +40,7 @@ def test_a_rough_witness_tells_two_samples_of_one_law_apart():
 @pytest.mark.parametrize("scenario", ["shimodaira", "no_shift", "no_overlap"])
 def test_the_limits_of_the_bandwidth_do_not_depend_on_the_laws(scenario):
     spikes, flat = (
-        witness.run(witness.Witness(scenario=scenario, n_source=10, n_target=40, bandwidth=bandwidth))
+        witness.VIEW.run(witness.Witness(scenario=scenario, n_source=10, n_target=40, bandwidth=bandwidth))
         for bandwidth in (1e-7, 1e3)
     )
     assert spikes.own_gap == pytest.approx(np.sqrt(1 / 10 + 1 / 40))
@@ -50,7 +50,7 @@ def test_the_limits_of_the_bandwidth_do_not_depend_on_the_laws(scenario):
 def test_a_stiff_witness_misses_two_bumps():
     stiff = LESSON.presets["flat"].settings
     for seed in range(6):
-        wide, narrow = (witness.run(replace(stiff, seed=seed, bandwidth=value)) for value in (5.0, 0.5))
+        wide, narrow = (witness.VIEW.run(replace(stiff, seed=seed, bandwidth=value)) for value in (5.0, 0.5))
         assert wide.new_gap < 0.07 < 0.25 < narrow.new_gap
     assert "real difference" not in witness.VIEW.display(stiff).sentence
 
@@ -72,13 +72,20 @@ def test_a_small_norm_bounds_height_and_slope():
         assert np.abs(np.diff(f) / np.diff(x)).max() <= 1 / 0.3
 
 
+def test_the_estimates_from_one_kernel_matrix_are_the_librarys():
+    study, row = estimates.VIEW.run(estimates.Estimates()), estimates.SIZES.index(8)
+    batch = scenarios.shimodaira().draw_many(estimates.DRAWS, 8, 8)
+    for values, unbiased in ((study.biased, False), (study.unbiased, True)):
+        expected = [mmd_squared(s.x_source, s.x_target, Gaussian(0.3), unbiased=unbiased) for s in batch]
+        assert values[row] == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("preset", ["same-law", "large", "narrow"])
 def test_both_estimates_average_what_the_formulas_say(preset):
     studies = runs(preset, 4)
     unbiased, biased = np.hstack([s.unbiased for s in studies]), np.hstack([s.biased for s in studies])
     assert (abs(unbiased.mean(axis=1) - studies[0].exact) < 4 * sem(unbiased, axis=1)).all()
-    bias = studies[0].bias_times_n / np.array(estimates.SIZES)
-    assert (biased - unbiased).mean(axis=1) == pytest.approx(bias, rel=0.03)
+    assert (biased - unbiased).mean(axis=1) == pytest.approx(studies[0].bias, rel=0.03)
 
 
 def test_with_equal_laws_six_unbiased_estimates_in_ten_are_negative():
@@ -98,8 +105,8 @@ def test_the_spread_falls_faster_when_the_laws_agree(preset, power):
 
 def test_when_the_bias_matters():
     large, narrow = result("large"), result("narrow")
-    assert large.bias_times_n / 64 < 0.4 * large.unbiased[-1].std()
-    assert narrow.bias_times_n / 8 > narrow.exact
+    assert large.bias[-1] < 0.4 * large.unbiased[-1].std()
+    assert narrow.bias[estimates.SIZES.index(8)] > narrow.exact
 
 
 def test_power_starts_at_the_level_and_rises_with_the_shift():
@@ -118,7 +125,7 @@ def test_no_test_beats_the_one_that_knows_the_laws():
 def test_a_change_of_spread_needs_a_middling_bandwidth():
     assert all(study.power[-1] > 0.6 for study in runs("spread", 2))
     assert all(study.power[-1] < 0.15 for study in runs("too-wide", 2))
-    assert permutation.run(replace(LESSON.presets["spread"].settings, bandwidth=0.01)).power[-1] < 0.3
+    assert permutation.VIEW.run(replace(LESSON.presets["spread"].settings, bandwidth=0.01)).power[-1] < 0.3
 
 
 @pytest.mark.parametrize("moments", range(6))
@@ -131,7 +138,8 @@ def test_the_laws_share_exactly_the_stated_moments(moments):
 @pytest.mark.parametrize("moments", range(6))
 def test_only_universal_kernels_see_every_difference(moments):
     fits = {
-        name: universal.run(universal.Universal(kernel=name, moments=moments)) for name in universal.KERNELS
+        name: universal.VIEW.run(universal.Universal(kernel=name, moments=moments))
+        for name in universal.KERNELS
     }
     for name in ("gaussian", "laplace", "exponential"):
         assert fits[name].mmd_squared > 1e-7

@@ -10,9 +10,9 @@ from lecture_core.charts.ratio import x_grid
 from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import choice, random_seed, slider
 
@@ -42,15 +42,16 @@ class Sums(NamedTuple):
     mmd: float
 
 
-def run(settings: Bumps) -> Sums:
-    sample = settings.build_scenario().draw(SIZE, SIZE, settings.seed)
+def experiment(scenario: Scenario, heights: str, bandwidth: float, seed: int) -> Sums:
+    sample = scenario.draw(SIZE, SIZE, seed)
     centres = np.hstack([sample.x_target, sample.x_source]).ravel()
-    random = np.random.default_rng([settings.seed, 2]).normal(size=2 * SIZE)
-    heights = SIGNS if settings.heights == "signs" else random
-    gram, partial = Gaussian(settings.bandwidth)(centres), np.tri(2 * SIZE) * heights
-    norms = np.sqrt(((partial @ gram) * partial).sum(axis=1))
-    gaps = partial @ gram @ SIGNS / SIZE / norms
-    return Sums(centres, heights, norms, gaps, float(np.sqrt(SIGNS @ gram @ SIGNS) / SIZE))
+    alpha = SIGNS if heights == "signs" else np.random.default_rng([seed, 2]).normal(size=2 * SIZE)
+    gram = Gaussian(bandwidth)(centres)
+    first = np.tri(2 * SIZE) * alpha  # row m − 1 keeps the first m heights
+    norms = np.sqrt(((first @ gram) * first).sum(axis=1))
+    values = first @ gram / norms[:, None]  # each sum, scaled to norm 1, at each point
+    gaps = values[:, SIGNS > 0].mean(axis=1) - values[:, SIGNS < 0].mean(axis=1)
+    return Sums(centres, alpha, norms, gaps, mmd=np.sqrt(SIGNS @ gram @ SIGNS) / SIZE)
 
 
 def _sum_chart(settings: Bumps, sums: Sums) -> Chart:
@@ -74,7 +75,7 @@ def _sum_chart(settings: Bumps, sums: Sums) -> Chart:
 
 def present(settings: Bumps, sums: Sums) -> Display:
     m, top = settings.bumps, 1.25 * sums.mmd
-    gap = float(sums.gaps[m - 1])
+    gap, at = sums.gaps[m - 1], Trail(sums)
     progress = Chart(
         "No sum beats the MMD",
         Axis("bumps m", (0, 2 * SIZE + 1)),
@@ -84,9 +85,14 @@ def present(settings: Bumps, sums: Sums) -> Display:
     progress.line(np.arange(1, 2 * SIZE + 1), sums.gaps, Role.ESTIMATE, "Gap of the sum")
     progress.points(m, gap, Role.ESTIMATE, size=13, opacity=1)
     readouts = [
-        Readout("Norm before scaling", float(sums.norms[m - 1]), "√(αᵀKα), by which the sum is divided."),
-        Readout("Gap", gap, "The sum's mean on the target sample less that on the source's.", Role.ESTIMATE),
-        Readout("MMD", sums.mmd, "The largest gap of any function of norm 1.", Role.TRUTH),
+        Readout("Norm before scaling", at.norms[m - 1], "√(αᵀKα), by which the sum is divided."),
+        Readout(
+            "Gap",
+            at.gaps[m - 1],
+            "The sum's mean on the target sample less that on the source's.",
+            Role.ESTIMATE,
+        ),
+        Readout("MMD", at.mmd, "The largest gap of any function of norm 1.", Role.TRUTH),
     ]
     if m == 2 * SIZE and settings.heights == "signs":
         sentence = f"With every bump in, the sum **is** the witness. Its gap is the MMD, **{number(gap)}**."
@@ -98,34 +104,4 @@ def present(settings: Bumps, sums: Sums) -> Display:
     return Display([_sum_chart(settings, sums), progress], readouts, sentence)
 
 
-def script(settings: Bumps) -> str:
-    random = f"np.random.default_rng([{settings.seed}, 2]).normal(size={2 * SIZE})"
-    heights = f"np.tile([1, -1], {SIZE})" if settings.heights == "signs" else random
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import kernels, mmd, scenarios
-
-        scenario = {settings.scenario_code()}
-        sample = scenario.draw(n_source={SIZE}, n_target={SIZE}, seed={settings.seed})
-        source, target = sample.x_source, sample.x_target
-        kernel, m = kernels.Gaussian({settings.bandwidth}), {settings.bumps}
-
-        centres = np.hstack([target, source]).ravel()[:m]  # target and source take turns
-        heights = {heights}[:m]
-        norm = np.sqrt(mmd.squared_norm(centres, heights, kernel))
-
-
-        def f(x):
-            return kernel(x, centres) @ heights / norm
-
-
-        print(f"Norm before scaling: {{norm:.4g}}")
-        print(f"Gap: {{f(target).mean() - f(source).mean():.4g}}")
-        print(f"MMD: {{mmd.mmd(source, target, kernel):.4g}}")
-        """
-    )
-
-
-VIEW = View("bumps", "From bumps", Bumps, ("bumps", "heights", "bandwidth", "scenario"), run, present, script)
+VIEW = View("bumps", "From bumps", Bumps, ("bumps", "heights", "bandwidth", "scenario"), experiment, present)

@@ -1,8 +1,8 @@
 """The biased and the unbiased estimate of MMD², over many draws, against the closed form."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,13 +12,13 @@ from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
 from lecture_core.mmd import normal_mmd_squared
 from lecture_core.progress import track
-from lecture_core.scenarios import Normal
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, stops
-from lecture_core.teaching.studies import nearest_on
+from lecture_core.teaching.studies import nearest_on, place_on
+from lecture_core.teaching.uncertainty import middle
 
 SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64)
 DRAWS = 300
@@ -33,35 +33,45 @@ class Estimates(ScenarioSettings):
 
 
 class Study(NamedTuple):
-    """Each estimate has one row for each of ``SIZES``, and one column for each draw."""
-
-    biased: Array
+    biased: Array  # one row for each of SIZES, and one column a draw
     unbiased: Array
     exact: float
-    bias_times_n: float
-
-
-def run(settings: Estimates) -> Study:
-    return _study(replace(settings, size=SIZES[0]))
+    bias: Array  # in theory, at each size
+    mean_biased: float  # from here on, at the chosen size
+    mean_unbiased: float
+    standard_error: float
+    below_zero: float
 
 
 @lru_cache(maxsize=32)
-def _study(settings: Estimates) -> Study:
-    scenario, sigma, sizes = settings.build_scenario(), settings.bandwidth, np.array(SIZES)[:, None]
-    kernel, sums = Gaussian(sigma), []
+def estimates(scenario: Scenario, bandwidth: float, seed: int) -> tuple[Array, Array]:
+    kernel, n, sums = Gaussian(bandwidth), np.array(SIZES)[:, None], []
     # Row j marks the first SIZES[j] points, so one kernel matrix serves every size.
-    first = (np.arange(SIZES[-1]) < sizes).astype(float)
-    for sample in track(scenario.draw_many(DRAWS, SIZES[-1], SIZES[-1], settings.seed), "Drawing samples"):
+    first = (np.arange(SIZES[-1]) < n).astype(float)
+    for sample in track(scenario.draw_many(DRAWS, SIZES[-1], SIZES[-1], seed), "Drawing samples"):
         x1, x0 = sample.x_source, sample.x_target
         grams = np.stack([kernel.evaluate(x0, x0) + kernel.evaluate(x1, x1), kernel.evaluate(x0, x1)])
         sums.append(((first @ grams) * first).sum(axis=-1))
     within, between = np.moveaxis(np.array(sums), 0, -1)
-    source, target = cast(Normal, scenario.source[0]), cast(Normal, scenario.target[0])
+    biased = (within - 2 * between) / n**2
+    unbiased = (within - 2 * n) / (n * (n - 1)) - 2 * between / n**2  # without the 2n terms k(x, x) = 1
+    return biased, unbiased
+
+
+def experiment(scenario: Scenario, size: int, bandwidth: float, seed: int) -> Study:
+    (biased, unbiased), row = estimates(scenario, bandwidth, seed), place_on(SIZES, size)
+    source: Any = scenario.source[0]  # both laws are normal
+    target: Any = scenario.target[0]
+    alike = [bandwidth / np.sqrt(bandwidth**2 + 2 * law.sd**2) for law in (source, target)]  # E k(X, X′)
     return Study(
-        biased=(within - 2 * between) / sizes**2,
-        unbiased=(within - 2 * sizes) / (sizes * (sizes - 1)) - 2 * between / sizes**2,
-        exact=normal_mmd_squared(source.mean, source.sd, target.mean, target.sd, bandwidth=sigma),
-        bias_times_n=float(sum(1 - sigma / np.sqrt(sigma**2 + 2 * law.sd**2) for law in (source, target))),
+        biased,
+        unbiased,
+        exact=normal_mmd_squared(source.mean, source.sd, target.mean, target.sd, bandwidth=bandwidth),
+        bias=(2 - sum(alike)) / np.array(SIZES),
+        mean_biased=biased[row].mean(),
+        mean_unbiased=unbiased[row].mean(),
+        standard_error=unbiased[row].std(ddof=1) / np.sqrt(DRAWS),
+        below_zero=np.mean(unbiased[row] < 0),
     )
 
 
@@ -78,87 +88,40 @@ def _charts(study: Study, size: int) -> list[Chart]:
         alt="Histograms of the biased and the unbiased estimate, with a line at the exact value.",
     ).vline(study.exact, Role.TRUTH, "exact")
     trend = Chart(
-        "Mean and middle half, against n",
+        "The mean, against n",
         Axis("points a side, n", (3.6, 71), log=True, ticks={n: str(n) for n in SIZES}),
         Axis("estimate of MMD²", (low, high)),
         alt="Both estimates against sample size. The biased one falls to the exact value as 1/n.",
     ).shade(size / 1.07, size * 1.07, Role.TRUTH)
     for rows, role, name in cases:
         spread.histogram(rows[SIZES.index(size)], edges, role, name)
-        lower, upper = np.quantile(rows, [0.25, 0.75], axis=1)
-        trend.band(SIZES, lower, upper, role)
+        trend.spread(SIZES, middle(rows, axis=1), role)
         trend.line(SIZES, rows.mean(axis=1), role, name, markers=True)
     trend.line(SIZES, np.full(len(SIZES), study.exact), Role.TRUTH, "Exact")
-    return [
-        spread,
-        trend.line(
-            SIZES,
-            study.exact + study.bias_times_n / np.array(SIZES),
-            Role.TRUTH,
-            "Exact + bias",
-            width=1,
-            dash="solid",
-        ),
-    ]
+    trend.line(SIZES, study.exact + study.bias, Role.TRUTH, "Exact + bias", width=1, dash="solid")
+    return [spread, trend]
 
 
 def present(settings: Estimates, study: Study) -> Display:
-    size = nearest_on(SIZES, settings.size)
-    biased, unbiased = study.biased[SIZES.index(size)], study.unbiased[SIZES.index(size)]
-    negative = float(np.mean(unbiased < 0))
+    size, at = nearest_on(SIZES, settings.size), Trail(study)
     readouts = [
-        Readout("Exact MMD²", study.exact, "The closed form for two normal laws.", Role.TRUTH),
-        Readout("Mean, biased", biased.mean(), "The average over the draws.", Role.RIVAL),
-        Readout("Bias in theory", study.bias_times_n / size, "What comparing points with themselves adds."),
-        Readout("Mean, unbiased", unbiased.mean(), "The average over the draws.", Role.ESTIMATE),
+        Readout("Exact MMD²", at.exact, "The closed form for two normal laws.", Role.TRUTH),
+        Readout("Mean, biased", at.mean_biased, "The average over the draws.", Role.RIVAL),
+        Readout("Bias in theory", at.bias[SIZES.index(size)], "What comparing points with themselves adds."),
+        Readout("Mean, unbiased", at.mean_unbiased, "The average over the draws.", Role.ESTIMATE),
+        Readout("Its standard error", at.standard_error, "The luck left in that average."),
         Readout(
-            "Its standard error", unbiased.std(ddof=1) / np.sqrt(DRAWS), "The luck left in that average."
+            "Below zero", at.below_zero, "The share of unbiased estimates that are negative.", percent=True
         ),
-        Readout("Below zero", negative, "The share of unbiased estimates that are negative.", percent=True),
     ]
     sentence = (
         f"The exact MMD² is **{number(study.exact)}**. "
-        f"The biased estimate averages **{number(biased.mean())}**; "
-        f"the unbiased one averages **{number(unbiased.mean())}**, "
-        f"and is negative in **{negative:.0%}** of draws."
+        f"The biased estimate averages **{number(study.mean_biased)}**; "
+        f"the unbiased one averages **{number(study.mean_unbiased)}**, "
+        f"and is negative in **{study.below_zero:.0%}** of draws."
     )
     return Display(_charts(study, size), readouts, sentence)
 
 
-def script(settings: Estimates) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import kernels, mmd, scenarios
-
-        scenario = {settings.scenario_code()}
-        n, sigma = {nearest_on(SIZES, settings.size)}, {settings.bandwidth}
-        kernel = kernels.Gaussian(sigma)
-        batch = scenario.draw_many({DRAWS}, n, n, seed={settings.seed})
-        pairs = list(zip(batch.x_source, batch.x_target))
-        biased = np.array([mmd.mmd_squared(*pair, kernel) for pair in pairs])
-        unbiased = np.array([mmd.mmd_squared(*pair, kernel, unbiased=True) for pair in pairs])
-
-        p1, p0 = scenario.source[0], scenario.target[0]
-        exact = mmd.normal_mmd_squared(p1.mean, p1.sd, p0.mean, p0.sd, bandwidth=sigma)
-        bias = sum(1 - sigma / np.sqrt(sigma**2 + 2 * law.sd**2) for law in (p0, p1)) / n
-        error = unbiased.std(ddof=1) / np.sqrt(len(pairs))
-        print(f"Exact MMD²: {{exact:.4g}}")
-        print(f"Mean, biased: {{biased.mean():.4g}} (bias in theory {{bias:.4g}})")
-        print(f"Mean, unbiased: {{unbiased.mean():.4g}} ± {{error:.4g}}")
-        print(f"Below zero: {{np.mean(unbiased < 0):.4g}}")
-        """
-    )
-
-
-VIEW = View(
-    "estimates",
-    "Two estimates",
-    Estimates,
-    ("size", "bandwidth", "scenario"),
-    run,
-    present,
-    script,
-    slow=True,
-)
+_SHOWN = ("size", "bandwidth", "scenario")
+VIEW = View("estimates", "Two estimates", Estimates, _SHOWN, experiment, present, slow=True, picks=("size",))

@@ -1,4 +1,4 @@
-"""The control that the views share, and the place of a setting among its stops."""
+"""The control that the views share."""
 
 from typing import Any
 
@@ -8,4 +8,4 @@ from lecture_core.teaching.settings import stops
 
 def bandwidth_stops(default: float = 0.5, low: float = 0.05, high: float = 5.0) -> Any:
     help = "The width of the Gaussian kernel's bumps, in the units of $x$."
-    return stops(r"Bandwidth $\sigma$", log_stops(low, high), default=default, help=help)
+    return stops(r"Bandwidth $\sigma$ (in $x$)", log_stops(low, high), default=default, help=help)

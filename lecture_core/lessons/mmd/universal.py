@@ -12,9 +12,8 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.kernels import Exponential, Gaussian, Kernel, Laplace, Linear, Polynomial
 from lecture_core.mmd import squared_norm
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, slider
 
 COUNTS = range(2, 17)
@@ -26,7 +25,6 @@ KERNELS: Mapping[str, Kernel] = {
     "linear": Linear(),
     "quadratic": Polynomial(2),
 }
-_NODES = 400
 
 
 @dataclass(frozen=True)
@@ -51,34 +49,32 @@ class Universal(Settings):
 
 
 class Fits(NamedTuple):
-    """The difference of the densities on ``GRID``, and its least-squares fit for each of ``COUNTS``."""
-
-    difference: Array
-    fits: Array
+    difference: Array  # of the two densities, on GRID
+    fits: Array  # its least-squares fit by each of COUNTS bumps
+    errors: Array
     mmd_squared: float
-
-    @property
-    def errors(self) -> Array:
-        return np.abs(self.fits - self.difference).max(axis=1)
-
-
-def run(settings: Universal) -> Fits:
-    return _fits(settings.kernel, settings.moments)
+    universal: str
 
 
 @lru_cache(maxsize=32)
-def _fits(name: str, moments: int) -> Fits:
-    kernel, difference = KERNELS[name], eval_legendre(moments + 1, GRID) / 2
-    bases = [kernel(GRID, np.linspace(-1, 1, count)) for count in COUNTS]
+def experiment(kernel: str, moments: int) -> Fits:
+    bump, difference = KERNELS[kernel], eval_legendre(moments + 1, GRID) / 2
+    bases = [bump(GRID, np.linspace(-1, 1, count)) for count in COUNTS]
     fits = np.array([basis @ np.linalg.lstsq(basis, difference)[0] for basis in bases])
-    nodes, lengths = roots_legendre(_NODES)
-    squared = squared_norm(nodes, lengths * eval_legendre(moments + 1, nodes) / 2, kernel)
-    return Fits(difference, fits, round(squared, 14))  # an exact zero comes out as rounding error
+    nodes, lengths = roots_legendre(400)
+    squared = squared_norm(nodes, lengths * eval_legendre(moments + 1, nodes) / 2, bump)
+    return Fits(
+        difference,
+        fits,
+        errors=np.abs(fits - difference).max(axis=1).round(10),
+        mmd_squared=round(squared, 14),  # an exact zero comes out as rounding error
+        universal="No" if kernel in ("linear", "quadratic") else "Yes",
+    )
 
 
 def present(settings: Universal, fits: Fits) -> Display:
-    at, name = COUNTS.index(settings.bumps), settings.kernel.title()
-    error = round(float(fits.errors[at]), 10)
+    row, name, at = COUNTS.index(settings.bumps), settings.kernel.title(), Trail(fits)
+    error = fits.errors[row]
     picture = Chart(
         "Building the difference of two densities",
         Axis("x", (-1, 1)),
@@ -88,7 +84,7 @@ def present(settings: Universal, fits: Fits) -> Display:
     picture.band(GRID[[0, -1]], 0, 0.5, Role.SOURCE, "Source law").band(
         GRID, 0, 0.5 + fits.difference, Role.TARGET, "Target law"
     )
-    picture.line(GRID, fits.fits[at], Role.ESTIMATE, "Fit", width=3.5)
+    picture.line(GRID, fits.fits[row], Role.ESTIMATE, "Fit", width=3.5)
     picture.line(GRID, fits.difference, Role.TRUTH, "Difference")
     errors = Chart(
         "The largest error of the fit",
@@ -97,15 +93,19 @@ def present(settings: Universal, fits: Fits) -> Display:
         alt="The error of the fit against the number of bumps. It falls to zero for universal kernels.",
     )
     errors.line(COUNTS, fits.errors.clip(1e-16), Role.ESTIMATE, name, markers=True, width=3.5)
-    contrast = "gaussian" if settings.kernel in ("linear", "quadratic") else "linear"
-    errors.line(COUNTS, _fits(contrast, settings.moments).errors.clip(1e-16), Role.RIVAL, contrast.title())
+    contrast = "linear" if fits.universal == "Yes" else "gaussian"
+    rival = experiment(kernel=contrast, moments=settings.moments)
+    errors.line(COUNTS, rival.errors.clip(1e-16), Role.RIVAL, contrast.title())
     errors.points(settings.bumps, max(error, 1e-16), Role.ESTIMATE, size=13, opacity=1, pin=True)
     readouts = [
-        Readout("Largest error", error, "Between the fit and the difference, over [−1, 1].", Role.ESTIMATE),
-        Readout("MMD² of the laws", fits.mmd_squared, "Under this kernel. It does not depend on the fit."),
         Readout(
-            "Universal", "No" if contrast == "gaussian" else "Yes", "Can it build any continuous function?"
+            "Largest error",
+            at.errors[row],
+            "Between the fit and the difference, over [−1, 1].",
+            Role.ESTIMATE,
         ),
+        Readout("MMD² of the laws", at.mmd_squared, "Under this kernel. It does not depend on the fit."),
+        Readout("Universal", at.universal, "Can it build any continuous function?"),
     ]
     if fits.mmd_squared == 0:
         sentence = (
@@ -120,31 +120,4 @@ def present(settings: Universal, fits: Fits) -> Display:
     return Display([picture, errors], readouts, sentence)
 
 
-def script(settings: Universal) -> str:
-    return scripts.script(
-        f"""
-        import numpy as np
-        from scipy.special import eval_legendre, roots_legendre
-
-        from lecture_core import kernels, mmd
-
-        kernel = kernels.{KERNELS[settings.kernel]!r}
-
-
-        def difference(x):
-            return eval_legendre({settings.moments + 1}, x) / 2
-
-
-        x = np.linspace(-1, 1, {len(GRID)})
-        bumps = kernel(x, np.linspace(-1, 1, {settings.bumps}))
-        fit = bumps @ np.linalg.lstsq(bumps, difference(x))[0]
-        print(f"Largest error: {{np.abs(fit - difference(x)).max():.4g}}")
-
-        nodes, lengths = roots_legendre({_NODES})
-        squared = mmd.squared_norm(nodes, lengths * difference(nodes), kernel)
-        print(f"MMD² of the laws: {{squared:.4g}}")
-        """
-    )
-
-
-VIEW = View("universal", "Universal kernels", Universal, ("bumps", "kernel", "moments"), run, present, script)
+VIEW = View("universal", "Universal kernels", Universal, ("bumps", "kernel", "moments"), experiment, present)

@@ -12,10 +12,10 @@ from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
 from lecture_core.mmd import witness
-from lecture_core.teaching import scripts
+from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import (
     ON_THE_LINE,
     SampleSettings,
@@ -25,7 +25,7 @@ from lecture_core.teaching.sample import (
 )
 
 BANDWIDTHS = log_stops(0.001, 5.0)
-_LEVELS = 1000  # evenly spaced quantiles that stand in for a law
+LEVELS = (np.arange(1000) + 0.5) / 1000  # a law's quantiles at these stand in for new points
 
 
 @dataclass(frozen=True)
@@ -37,34 +37,29 @@ class Witness(SampleSettings):
 
 
 class Verdict(NamedTuple):
-    """The witness at each sample's points, and the gap in its means under the laws themselves."""
-
-    at_source: Array
+    at_source: Array  # the witness at each point
     at_target: Array
-    new_gap: float
-
-    @property
-    def own_gap(self) -> float:
-        return float(self.at_target.mean() - self.at_source.mean())
-
-    @property
-    def sorted_right(self) -> float:
-        return float(np.r_[self.at_source < 0, self.at_target > 0].mean())
-
-
-def run(settings: Witness) -> Verdict:
-    return _verdict(settings.sample_only(), settings.bandwidth)
+    own_gap: float  # the gap in its means on these samples, which is the MMD
+    new_gap: float  # and under the laws themselves
+    sorted_right: float
+    pure_spikes: float
 
 
 @lru_cache(maxsize=1024)
-def _verdict(settings: SampleSettings, bandwidth: float) -> Verdict:
-    scenario, sample = settings.build_scenario(), settings.draw()
+def experiment(scenario: Scenario, sample: Sample, bandwidth: float) -> Verdict:
     source, target = sample.x_source[:, 0], sample.x_target[:, 0]
-    levels = (np.arange(_LEVELS) + 0.5) / _LEVELS
-    groups = [source, target, scenario.source[0].quantile(levels), scenario.target[0].quantile(levels)]
+    groups = [source, target, scenario.source[0].quantile(LEVELS), scenario.target[0].quantile(LEVELS)]
     values = witness(np.concatenate(groups), source, target, Gaussian(bandwidth))
-    at_source, at_target, new_source, new_target = np.split(values, np.cumsum([len(g) for g in groups[:-1]]))
-    return Verdict(at_source, at_target, float(new_target.mean() - new_source.mean()))
+    ends = np.cumsum([len(group) for group in groups[:-1]])
+    at_source, at_target, new_source, new_target = np.split(values, ends)
+    return Verdict(
+        at_source,
+        at_target,
+        own_gap=at_target.mean() - at_source.mean(),
+        new_gap=new_target.mean() - new_source.mean(),
+        sorted_right=np.r_[at_source < 0, at_target > 0].mean(),
+        pure_spikes=np.sqrt(1 / len(source) + 1 / len(target)),
+    )
 
 
 def _witness_chart(settings: Witness, verdict: Verdict) -> Chart:
@@ -96,11 +91,12 @@ def _witness_chart(settings: Witness, verdict: Verdict) -> Chart:
 
 
 def _gap_chart(settings: Witness, verdict: Verdict) -> Chart:
-    path = [_verdict(settings.sample_only(), bandwidth) for bandwidth in BANDWIDTHS]
+    scenario, sample = settings.build_scenario(), settings.draw()
+    path = [experiment(scenario=scenario, sample=sample, bandwidth=value) for value in BANDWIDTHS]
     own, new = [step.own_gap for step in path], [step.new_gap for step in path]
     chart = Chart(
         "Does the gap hold on new points?",
-        Axis("bandwidth σ", (0.0008, 6), log=True),
+        Axis("bandwidth σ (in x)", (0.0008, 6), log=True),
         Axis("gap in the means of f", (min(-0.05, 1.2 * min(new)), max(0.8, 1.1 * max(own + new)))),
         alt="The gap in the witness's means against bandwidth, on its own samples and on new points.",
     )
@@ -111,20 +107,19 @@ def _gap_chart(settings: Witness, verdict: Verdict) -> Chart:
 
 
 def present(settings: Witness, verdict: Verdict) -> Display:
+    at = Trail(verdict)
     readouts = [
-        Readout("MMD", verdict.own_gap, "The gap between the two horizontal lines.", Role.ESTIMATE),
-        Readout(
-            "Gap on new points", verdict.new_gap, "The same function's gap under the two laws.", Role.TRUTH
-        ),
+        Readout("MMD", at.own_gap, "The gap between the two horizontal lines.", Role.ESTIMATE),
+        Readout("Gap on new points", at.new_gap, "The same function's gap under the two laws.", Role.TRUTH),
         Readout(
             "Points sorted right",
-            verdict.sorted_right,
+            at.sorted_right,
             "The share of these points that the witness's sign puts in the right sample.",
             percent=True,
         ),
         Readout(
             "MMD of pure spikes",
-            float(np.sqrt(1 / settings.n_source + 1 / settings.n_target)),
+            at.pure_spikes,
             "√(1/n₀ + 1/n₁): the limit as the bandwidth shrinks, whatever the laws.",
         ),
     ]
@@ -141,35 +136,5 @@ def present(settings: Witness, verdict: Verdict) -> Display:
     return Display([_witness_chart(settings, verdict), _gap_chart(settings, verdict)], readouts, sentence)
 
 
-def script(settings: Witness) -> str:
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, mmd, scenarios
-        """,
-        settings.sample_code(),
-        f"""
-        source, target = sample.x_source, sample.x_target
-        kernel = kernels.Gaussian({settings.bandwidth})
-
-
-        def f(x):
-            return mmd.witness(x, source, target, kernel)
-
-
-        levels = (np.arange({_LEVELS}) + 0.5) / {_LEVELS}  # quantiles stand in for new points
-        new_source = scenario.source[0].quantile(levels)
-        new_target = scenario.target[0].quantile(levels)
-        right = np.r_[f(source) < 0, f(target) > 0]
-        print(f"MMD: {{mmd.mmd(source, target, kernel):.4g}}")
-        print(f"Gap on new points: {{f(new_target).mean() - f(new_source).mean():.4g}}")
-        print(f"Points sorted right: {{right.mean():.4g}}")
-        print(f"MMD of pure spikes: {{np.sqrt(1 / len(source) + 1 / len(target)):.4g}}")
-        """,
-    )
-
-
-VIEW = View(
-    "witness", "The witness", Witness, ("bandwidth", "scenario", "n_source", "n_target"), run, present, script
-)
+_SHOWN = ("bandwidth", "scenario", "n_source", "n_target")
+VIEW = View("witness", "The witness", Witness, _SHOWN, experiment, present)
