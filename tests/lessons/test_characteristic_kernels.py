@@ -67,7 +67,7 @@ def test_a_larger_sample_keeps_the_earlier_points():
     ],
 )
 def test_the_fourier_form_gives_the_reference_values(kernel, exact):
-    assert ripple.mmd_squared(kernel, 5) == pytest.approx(exact, rel=1e-6, abs=0)
+    assert ripple.exact_mmd_squared(kernel, 5) == pytest.approx(exact, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("name", knobs.KERNELS)
@@ -75,7 +75,7 @@ def test_the_fourier_form_gives_the_reference_values(kernel, exact):
 def test_the_fourier_form_is_the_double_integral_in_space(name, nu):
     kernel, x = knobs.KernelSettings(kernel=name).build_kernel(), np.linspace(-15, 15, 1501)
     in_space = squared_norm(x, 0.02 * ripple.source_density(x) * np.sin(nu * x), kernel)
-    assert ripple.mmd_squared(kernel, nu) == pytest.approx(in_space, rel=0.005)
+    assert ripple.exact_mmd_squared(kernel, nu) == pytest.approx(in_space, rel=0.005)
 
 
 @pytest.mark.parametrize("kernel", [Sinc(2.5), Sinc(8), BSpline(0.6)])
@@ -83,14 +83,14 @@ def test_simulated_estimates_average_the_exact_value(kernel):
     estimates = [
         mmd_squared(*pair, kernel, unbiased=True) for pair in zip(*ripple.draw(200, 50, 5, 0), strict=True)
     ]
-    assert np.mean(estimates) == pytest.approx(ripple.mmd_squared(kernel, 5), abs=3.5 * sem(estimates))
+    assert np.mean(estimates) == pytest.approx(ripple.exact_mmd_squared(kernel, 5), abs=3.5 * sem(estimates))
 
 
 @pytest.mark.parametrize("name", knobs.KERNELS)
 def test_only_sinc_goes_blind_and_only_two_past_its_cutoff(name):
     for nu in np.arange(1, 12.25, 0.25):
         settings = knobs.RippleSettings(kernel=name, frequency=nu, bandwidth=1.5, reach=1.25)
-        distances = frequency.run(settings)
+        distances = frequency.VIEW.run(settings)
         assert (distances.mmd_squared == 0) == settings.blind == (name == "sinc" and nu >= 8)
         assert nu < 2 or distances.total_variation == pytest.approx(1 / np.pi, abs=1e-3)
 
@@ -105,15 +105,15 @@ def test_sinc_is_strictly_positive_definite_and_still_blind():
 def test_a_zero_of_the_spectrum_dents_the_mmd():
     kernel = LESSON.presets["spline-zero"].settings.build_kernel()
     assert kernel.spectrum(5) < 1e-4 * kernel.spectrum(0)
-    assert 0 < result("spline-zero").mmd_squared < ripple.mmd_squared(kernel, 7) / 4
+    assert 0 < result("spline-zero").mmd_squared < ripple.exact_mmd_squared(kernel, 7) / 4
 
 
 @pytest.mark.parametrize("name", knobs.KERNELS)
 def test_the_cosines_add_up_to_the_kernel(name):
     for highest in (2.0, 10.0, 30.0):
-        synthesis = bochner.run(bochner.Bochner(kernel=name, highest=highest))
+        synthesis = bochner.VIEW.run(bochner.Bochner(kernel=name, highest=highest))
         # With no negative weights, the error is largest at 0, where it is the weight left out.
-        error = np.abs(synthesis.cosines - synthesis.function).max()
+        error = np.abs(synthesis.cosines - synthesis.function(bochner.DISTANCES, 0).ravel()).max()
         assert error == pytest.approx(1 - synthesis.weight, abs=1e-4)
     assert synthesis.weight > 0.9
     assert synthesis.eigenvalue >= 0
@@ -123,12 +123,12 @@ def test_the_presets_of_bochners_theorem():
     assert 0.95 < result("triangle").weight < 0.98
     assert result("sinc").weight == pytest.approx(1)
     box = LESSON.presets["box"].settings
-    assert all(bochner.run(replace(box, reach=h)).eigenvalue < -0.1 for h in np.arange(0.3, 2.51, 0.05))
+    assert all(bochner.VIEW.run(replace(box, reach=h)).eigenvalue < -0.1 for h in np.arange(0.3, 2.51, 0.05))
 
 
 @pytest.mark.parametrize("kernel", [Laplace(0.25), Gaussian(0.1), Sinc(12)])
 def test_the_signal_follows_the_spectrum(kernel):
-    assert ripple.mmd_squared(kernel, 9) == pytest.approx(0.54 * kernel.spectrum(9)[0], rel=0.02)
+    assert ripple.exact_mmd_squared(kernel, 9) == pytest.approx(0.54 * kernel.spectrum(9)[0], rel=0.02)
 
 
 @pytest.mark.parametrize(
@@ -153,12 +153,12 @@ def test_a_wide_gaussian_would_need_several_hundred_thousand_points():
     study = runs("wide-gaussian")[0]
     assert study.noise > 1000 * study.exact
     assert 2e5 < 100 * study.noise / study.exact < 9e5
-    smaller = power.run(replace(LESSON.presets["wide-gaussian"].settings, size=25))
+    smaller = power.VIEW.run(replace(LESSON.presets["wide-gaussian"].settings, size=25))
     assert smaller.noise / study.noise == pytest.approx(4, rel=0.15)
 
 
 def test_kmm_repairs_only_what_its_kernel_sees():
-    in_band = [weights.run(weights.Weights(seed=seed)) for seed in range(8)]
+    in_band = [weights.VIEW.run(weights.Weights(seed=seed)) for seed in range(8)]
     assert all(match.error < 0.6 * match.error_unweighted for match in in_band + runs("seen", 8))
     assert all(match.error > 0.95 * match.error_unweighted for match in runs("unseen", 8) + runs("faint", 8))
 

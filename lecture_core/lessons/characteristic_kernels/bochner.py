@@ -1,23 +1,22 @@
 """Bochner's theorem: a kernel is a sum of cosines with weights that are never negative."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import toeplitz
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
+from lecture_core.kernels import Sinc, TranslationInvariant
 from lecture_core.lessons.characteristic_kernels.knobs import KernelSettings, kernel_choice
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
-from lecture_core.teaching.settings import slider
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
+from lecture_core.teaching.settings import Built, slider
 
 DISTANCES = np.linspace(-3, 3, 241)
-_TOP, _COSINES = 30.0, 600
-_POINTS = np.arange(16, dtype=np.float64) * 0.237  # no two are exactly a reach apart, where the box jumps
+POINTS = 0.237 * np.arange(16.0)  # no two are exactly a reach apart, where the box jumps
+COSINES = 600
+_TOP = 30.0
 
 
 @dataclass(frozen=True)
@@ -32,45 +31,47 @@ class Bochner(KernelSettings):
         help="Higher frequencies are left out.",
     )
 
+    def built(self) -> dict[str, Built]:
+        """The box is no kernel, so the experiment gets only its name."""
+        return {} if self.kernel == "box" else super().built()
+
+
+class Box(NamedTuple):
+    """1 within its reach and 0 beyond, with the Fourier transform in place of a spectrum."""
+
+    reach: float
+
+    def __call__(self, x: Array, other: Array) -> Array:
+        return (np.abs(x[:, None] - other) < self.reach).astype(float)
+
+    def spectrum(self, omega: Array) -> Array:
+        return self.reach / np.pi * np.sinc(self.reach * omega / np.pi)
+
 
 class Synthesis(NamedTuple):
-    """The function and the sum of its cosines on ``DISTANCES``."""
-
-    function: Array
-    cosines: Array
+    function: TranslationInvariant | Box
+    cosines: Array  # their sum, at each of DISTANCES
     weight: float
     eigenvalue: float
+    support: str
 
 
-def _pair(settings: Bochner) -> tuple[Callable[[Array], Array], Callable[[Array], Array]]:
-    """The function of the distance, and its Fourier transform."""
-    if settings.kernel == "box":
-        h = settings.reach
-        return lambda t: 1.0 * (np.abs(t) < h), lambda omega: h / np.pi * np.sinc(h * omega / np.pi)
-    kernel = settings.build_kernel()
-    return lambda t: kernel(t, 0).ravel(), kernel.spectrum
+def experiment(kernel: TranslationInvariant | str, reach: float, highest: float) -> Synthesis:
+    function = Box(reach) if isinstance(kernel, str) else kernel
+    support = "Not a spectrum" if isinstance(function, Box) else "Every frequency"
+    if isinstance(function, Sinc):  # stopping at the cutoff keeps the jump there out of the integral
+        highest, support = min(highest, function.cutoff), "Up to W"
+    step = highest / COSINES
+    omega = (np.arange(COSINES) + 0.5) * step
+    weights = 2 * step * function.spectrum(omega)
+    cosines = np.cos(np.outer(DISTANCES, omega)) @ weights
+    eigenvalue = np.linalg.eigvalsh(function(POINTS, POINTS))[0].round(12)
+    return Synthesis(function, cosines, weights.sum(), eigenvalue, support)
 
 
-def _band(settings: Bochner) -> float:
-    """Stopping at the sinc's cutoff keeps the jump in its spectrum out of the integral."""
-    return min(settings.highest, settings.cutoff) if settings.kernel == "sinc" else settings.highest
-
-
-def run(settings: Bochner) -> Synthesis:
-    (function, spectrum), step = _pair(settings), _band(settings) / _COSINES
-    omega = (np.arange(_COSINES) + 0.5) * step
-    weights = 2 * step * spectrum(omega)
-    return Synthesis(
-        function(DISTANCES),
-        np.cos(np.outer(DISTANCES, omega)) @ weights,
-        float(weights.sum()),
-        round(float(np.linalg.eigvalsh(toeplitz(function(_POINTS)))[0]), 12) + 0.0,
-    )
-
-
-def _spectrum_chart(settings: Bochner) -> Chart:
+def _spectrum_chart(settings: Bochner, function: TranslationInvariant | Box) -> Chart:
     omega = np.union1d(np.linspace(0, _TOP, 241), [settings.highest, settings.cutoff + 1e-3])
-    spectrum, kept = _pair(settings)[1](omega), omega <= settings.highest
+    spectrum, kept = function.spectrum(omega), omega <= settings.highest
     chart = Chart(
         "The weight of each cosine",
         Axis("frequency ω", (0, _TOP)),
@@ -92,32 +93,29 @@ def present(settings: Bochner, synthesis: Synthesis) -> Display:
         alt="The kernel against the difference of its arguments, and the sum of its cosines so far.",
     )
     chart.line(DISTANCES, synthesis.cosines, Role.ESTIMATE, "Cosines so far", width=3.5)
-    chart.line(DISTANCES, synthesis.function, Role.TRUTH, "Box" if settings.kernel == "box" else "Kernel")
+    at, whole = Trail(synthesis), synthesis.function(DISTANCES, np.zeros(1))
+    chart.line(DISTANCES, whole, Role.TRUTH, "Box" if settings.kernel == "box" else "Kernel")
     readouts = [
         Readout(
             "Weight added",
-            synthesis.weight,
+            at.weight,
             "The sum at t = 0. All weights add to 1.",
             Role.ESTIMATE,
             percent=True,
         ),
         Readout(
             "Smallest eigenvalue",
-            synthesis.eigenvalue,
-            f"Of the matrix of k at {len(_POINTS)} evenly spaced points. For a kernel it is never negative.",
+            at.eigenvalue,
+            f"Of the matrix of k at {len(POINTS)} evenly spaced points. For a kernel it is never negative.",
         ),
-        Readout(
-            "Spectrum's support",
-            {"sinc": "Up to W", "box": "Not a spectrum"}.get(settings.kernel, "Every frequency"),
-            "Isolated zeros do not count as gaps.",
-        ),
+        Readout("Spectrum's support", at.support, "Isolated zeros do not count as gaps."),
     ]
     if settings.kernel == "box":
         sentence = (
             "The box needs **negative** weights, so it is no kernel: "
             f"one of its matrices has the eigenvalue **{number(synthesis.eigenvalue)}**."
         )
-    elif _band(settings) == settings.cutoff and settings.kernel == "sinc":
+    elif settings.kernel == "sinc" and settings.highest >= settings.cutoff:
         sentence = f"The sum is complete: this kernel has **no** frequency above {settings.cutoff:g}."
     else:
         share = "over 99.9%" if synthesis.weight > 0.999 else f"{synthesis.weight:.1%}"
@@ -125,29 +123,7 @@ def present(settings: Bochner, synthesis: Synthesis) -> Display:
         sentence = (
             f"Cosines up to frequency {settings.highest:g} carry **{share}** of the weight. The rest {rest}."
         )
-    return Display([chart, _spectrum_chart(settings)], readouts, sentence)
+    return Display([chart, _spectrum_chart(settings, synthesis.function)], readouts, sentence)
 
 
-def script(settings: Bochner) -> str:
-    if settings.kernel == "box":
-        setup = f"import numpy as np\n\nh = {settings.reach}"
-        spectrum, matrix = "h / np.pi * np.sinc(h * omega / np.pi)", "1.0 * (np.abs(x[:, None] - x) < h)"
-    else:
-        setup = f"import numpy as np\n\nfrom lecture_core import kernels\n\n{settings.kernel_code()}"
-        spectrum, matrix = "kernel.spectrum(omega)", "kernel(x)"
-    return scripts.script(
-        setup,
-        f"""
-        step = {_band(settings)} / {_COSINES}
-        omega = (np.arange({_COSINES}) + 0.5) * step
-        weights = 2 * step * {spectrum}  # k(t) is the sum of weights * cos(omega * t)
-        print(f"Weight added: {{weights.sum():.4g}}")
-
-        x = {_POINTS[1]} * np.arange({len(_POINTS)})
-        matrix = {matrix}
-        print(f"Smallest eigenvalue: {{np.linalg.eigvalsh(matrix)[0]:.4g}}")
-        """,
-    )
-
-
-VIEW = View("bochner", "Bochner's theorem", Bochner, ("highest", "kernel"), run, present, script)
+VIEW = View("bochner", "Bochner's theorem", Bochner, ("highest", "kernel"), experiment, present)

@@ -5,7 +5,7 @@ from typing import Any
 
 from lecture_core.kernels import BSpline, Gaussian, Laplace, Sinc, TranslationInvariant
 from lecture_core.lessons.characteristic_kernels.ripple import HALF_BAND
-from lecture_core.teaching.settings import Settings, choice, slider
+from lecture_core.teaching.settings import Built, Settings, choice, slider
 
 KERNELS = {
     "gaussian": "Gaussian",
@@ -35,7 +35,7 @@ def _width(label: str, low: float, high: float, step: float, default: float, hel
 class KernelSettings(Settings):
     kernel: str = kernel_choice("sinc")
     bandwidth: float = _width(
-        r"Bandwidth $\sigma$",
+        r"Bandwidth $\sigma$ (in $x$)",
         0.1,
         1.5,
         0.05,
@@ -48,7 +48,7 @@ class KernelSettings(Settings):
         "Cutoff $W$", 1.0, 12.0, 0.5, 6.0, "The highest frequency in the spectrum.", "sinc"
     )
     reach: float = _width(
-        "Reach $h$",
+        "Reach $h$ (in $x$)",
         0.3,
         2.5,
         0.05,
@@ -69,8 +69,8 @@ class KernelSettings(Settings):
         }
         return kernels[self.kernel]
 
-    def kernel_code(self) -> str:
-        return f"kernel = kernels.{self.build_kernel()!r}"
+    def built(self) -> dict[str, Built]:
+        return {"kernel": Built(self.build_kernel, f"kernels.{self.build_kernel()!r}")}
 
 
 @dataclass(frozen=True)

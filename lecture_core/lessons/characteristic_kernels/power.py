@@ -7,15 +7,21 @@ import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.characteristic_kernels import knobs, ripple
+from lecture_core.kernels import TranslationInvariant
+from lecture_core.lessons.characteristic_kernels import knobs
 from lecture_core.lessons.characteristic_kernels.frequency import exact_readout
+from lecture_core.lessons.characteristic_kernels.ripple import (
+    HALF_BAND,
+    draw,
+    exact_mmd_squared,
+)
 from lecture_core.mmd import permutation_test
 from lecture_core.progress import track
-from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import random_seed, stops
+from lecture_core.teaching.uncertainty import middle
 
 DRAWS, SHUFFLES, LEVEL = 100, 59, 0.05
 
@@ -30,43 +36,38 @@ class Power(knobs.RippleSettings):
 
 
 class Study(NamedTuple):
-    """``noise`` is the 95% point of the statistic over all shuffles of all draws."""
-
     exact: float
     p_values: Array
+    shuffled: Array  # the statistic, for all shuffles of all draws
     noise: float
-
-    @property
-    def power(self) -> float:
-        return float(np.mean(self.p_values <= LEVEL))
+    power: float
 
 
-def run(settings: Power) -> Study:
-    kernel = settings.build_kernel()
-    sources, targets = ripple.draw(DRAWS, settings.size, settings.frequency, settings.seed)
+def experiment(kernel: TranslationInvariant, frequency: float, size: int, seed: int) -> Study:
+    sources, targets = draw(DRAWS, size, frequency, seed)
     tests = [
         permutation_test(sources[i], targets[i], kernel, permutations=SHUFFLES, seed=i)
         for i in track(range(DRAWS), "Testing many samples")
     ]
-    noise = float(np.quantile([test.null for test in tests], 1 - LEVEL))
-    return Study(
-        ripple.mmd_squared(kernel, settings.frequency), np.array([test.p_value for test in tests]), noise
-    )
+    p_values, shuffled = np.array([test.p_value for test in tests]), np.ravel([test.null for test in tests])
+    noise, power = np.quantile(shuffled, 1 - LEVEL), float(np.mean(p_values <= LEVEL))
+    return Study(exact_mmd_squared(kernel, frequency), p_values, shuffled, noise, power)
 
 
 def _signal_chart(settings: Power, study: Study) -> Chart:
     kernel, frequencies = settings.build_kernel(), np.linspace(1, 12, 89)
-    curve = np.array([ripple.mmd_squared(kernel, frequency) for frequency in frequencies])
+    curve = np.array([exact_mmd_squared(kernel, frequency) for frequency in frequencies])
     chart = Chart(
         "Signal against noise",
         Axis("frequency ν of the ripple", (0.7, 12.3)),
         Axis("MMD²", (1e-7, 1), log=True),
         alt="The exact squared MMD against the ripple's frequency, and the level that luck alone reaches.",
     )
-    chart.band([0.7, 12.3], 1e-7, study.noise, Role.RIVAL, "Within reach of luck")
+    luck = middle(study.shuffled).clip(1e-7)  # its lower end is negative, and off the log axis
+    chart.spread([0.7, 12.3], luck, Role.RIVAL, "Within reach of luck")
     chart.line(frequencies, curve.clip(1e-30), Role.TRUTH, "Exact MMD²", width=3)
-    if settings.kernel == "sinc" and settings.cutoff + ripple.HALF_BAND <= 12:
-        chart.shade(settings.cutoff + ripple.HALF_BAND, 12.3, Role.DANGER, "exactly 0")
+    if settings.kernel == "sinc" and settings.cutoff + HALF_BAND <= 12:
+        chart.shade(settings.cutoff + HALF_BAND, 12.3, Role.DANGER, "exactly 0")
     return chart.points(settings.frequency, max(study.exact, 1e-30), Role.TRUTH, size=15, opacity=1, pin=True)
 
 
@@ -80,18 +81,19 @@ def present(settings: Power, study: Study) -> Display:
     chart.label(1, 0.13, "equal laws would give 5% a bar", Role.TRUTH, xanchor="right", yanchor="bottom")
     # A p-value on an edge belongs to the bar below it, so that the first bar is the rejections.
     chart.histogram(study.p_values - 1e-9, np.linspace(0, 1, 21), Role.ESTIMATE, "The first bar rejects")
+    at = Trail(study)
     readouts = [
-        exact_readout(study.exact),
+        exact_readout(at.exact),
         Readout(
             "Reach of luck",
-            study.noise,
+            at.noise,
             "Shuffled labels give an estimate above this 5% of the time.",
             Role.RIVAL,
         ),
         Readout(
             "Draws that reject",
-            study.power,
-            "At level 5%; the standard error is up to 5 points.",
+            at.power,
+            "At level 5%. Its 95% interval reaches up to 10 points either way.",
             Role.ESTIMATE,
             percent=True,
         ),
@@ -111,25 +113,4 @@ def present(settings: Power, study: Study) -> Display:
     return Display([_signal_chart(settings, study), chart], readouts, sentence)
 
 
-def script(settings: Power) -> str:
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, mmd
-        """,
-        settings.kernel_code(),
-        ripple.mmd_code(settings.frequency),
-        ripple.draw_code(DRAWS, settings.size, settings.seed),
-        f"""
-        tests = [
-            mmd.permutation_test(source, target, kernel, permutations={SHUFFLES}, seed=i)
-            for i, (source, target) in enumerate(zip(sources, targets))
-        ]
-        print(f"Reach of luck: {{np.quantile([test.null for test in tests], {1 - LEVEL}):.4g}}")
-        print(f"Draws that reject: {{np.mean([test.p_value <= {LEVEL} for test in tests]):.4g}}")
-        """,
-    )
-
-
-VIEW = View("power", "Power", Power, ("frequency", "kernel", "size"), run, present, script, slow=True)
+VIEW = View("power", "Power", Power, ("frequency", "kernel", "size"), experiment, present, slow=True)

@@ -9,7 +9,7 @@ from lecture_core.checks import Array
 from lecture_core.kernels import BSpline, TranslationInvariant
 
 HALF_BAND = 2.0
-_characteristic_function = BSpline(HALF_BAND, degree=3)
+PHI = BSpline(HALF_BAND, degree=3)  # the source's characteristic function
 
 
 def source_density(x: Array) -> Array:
@@ -22,17 +22,17 @@ def ratio(x: Array, frequency: float) -> Array:
 
 def gap(omega: Array, frequency: float) -> Array:
     """|φ_target − φ_source|, the difference of the characteristic functions."""
-    return np.abs(_characteristic_function(omega, [frequency, -frequency]) @ [0.5, -0.5])
+    return np.abs(PHI(omega, [frequency, -frequency]) @ [0.5, -0.5])
 
 
-def mmd_squared(kernel: TranslationInvariant, frequency: float) -> float:
+def exact_mmd_squared(kernel: TranslationInvariant, frequency: float) -> float:
     """∫ gap² · spectrum, by the midpoint rule over the positive band, doubled."""
     omega = max(frequency - HALF_BAND, 0) + (np.arange(800) + 0.5) / 200
     return float(gap(omega, frequency) ** 2 @ kernel.spectrum(omega) / 100)
 
 
-_GRID = np.linspace(-200, 200, 40_001)  # all but 10⁻⁷ of the mass
-_BELOW = np.cumsum(source_density(_GRID)) / 100
+POINTS = np.linspace(-200, 200, 40_001)  # all but 10⁻⁷ of the mass
+BELOW = np.cumsum(source_density(POINTS)) / 100
 
 
 def draw(draws: int, size: int, frequency: float, seed: int) -> tuple[Array, Array]:
@@ -42,28 +42,5 @@ def draw(draws: int, size: int, frequency: float, seed: int) -> tuple[Array, Arr
     sign with probability (1 + sin νx) / 2.
     """
     first, second, coin = np.random.default_rng(seed).random((size, draws, 3)).T
-    source, x = np.interp([first, second], _BELOW, _GRID + 0.005)
+    source, x = np.interp([first, second], BELOW, POINTS + 0.005)
     return source, np.where(2 * coin < ratio(x, frequency), x, -x)
-
-
-def mmd_code(frequency: float) -> str:
-    """For a script that has ``kernel``: defines ``frequency``, ``gap`` and ``exact``."""
-    return f"""
-        frequency = {frequency}
-        phi = kernels.BSpline(reach=2, degree=3)  # the source's characteristic function
-        omega = max(frequency - 2, 0) + (np.arange(800) + 0.5) / 200
-        gap = np.abs(phi(omega, frequency) - phi(omega, -frequency)).ravel() / 2
-        exact = 2 * gap**2 @ kernel.spectrum(omega) / 200
-        print(f"Exact MMD²: {{exact:.4g}}")
-    """
-
-
-def draw_code(draws: int, size: int, seed: int) -> str:
-    """``draw`` for a script that has ``frequency``: defines ``sources`` and ``targets``."""
-    return f"""
-        grid = np.linspace(-200, 200, 40_001)
-        below = np.cumsum(3 / (4 * np.pi) * np.sinc(grid / (2 * np.pi)) ** 4) / 100
-        first, second, coin = np.random.default_rng({seed}).random(({size}, {draws}, 3)).T
-        sources, x = np.interp([first, second], below, grid + 0.005)
-        targets = np.where(2 * coin < 1 + np.sin(frequency * x), x, -x)
-    """

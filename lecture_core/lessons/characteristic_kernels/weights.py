@@ -6,14 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
-from lecture_core.checks import Array
-from lecture_core.lessons.characteristic_kernels import knobs, ripple
+from lecture_core.kernels import TranslationInvariant
+from lecture_core.lessons.characteristic_kernels import knobs
 from lecture_core.lessons.characteristic_kernels.frequency import exact_readout, fourier_chart
+from lecture_core.lessons.characteristic_kernels.ripple import (
+    draw,
+    exact_mmd_squared,
+    ratio,
+    source_density,
+)
 from lecture_core.ratio import KMM
-from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops, log_stops
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.weights import ratio_error
 
@@ -31,23 +36,21 @@ class Weights(knobs.RippleSettings):
 
 
 class Match(NamedTuple):
-    curve: Array
+    kmm: KMM
     error: float
     error_unweighted: float
     exact: float
 
 
-def run(settings: Weights) -> Match:
-    (source,), (target,) = ripple.draw(1, settings.size, settings.frequency, settings.seed)
-    kernel, truth = settings.build_kernel(), ripple.ratio(source, settings.frequency)
-    fit = KMM(kernel=kernel, ridge=settings.ridge, epsilon=0, standardize=False).fit(
-        source=source, target=target
-    )
+def experiment(kernel: TranslationInvariant, frequency: float, size: int, ridge: float, seed: int) -> Match:
+    (source,), (target,) = draw(1, size, frequency, seed)
+    kmm = KMM(kernel=kernel, ridge=ridge, epsilon=0, standardize=False).fit(source=source, target=target)
+    truth = ratio(source, frequency)
     return Match(
-        fit.ratio(GRID),
-        ratio_error(fit.weights_, truth),
-        ratio_error(np.ones(settings.size), truth),
-        ripple.mmd_squared(kernel, settings.frequency),
+        kmm,
+        error=ratio_error(kmm.weights_, truth),
+        error_unweighted=ratio_error(np.ones(size), truth),
+        exact=exact_mmd_squared(kernel, frequency),
     )
 
 
@@ -58,14 +61,14 @@ def present(settings: Weights, match: Match) -> Display:
         Axis("weight w(x)", (-0.1, 3.2)),
         alt="The true ratio, a sine wave about 1, and the estimate from kernel mean matching.",
     )
-    chart.band(GRID, 0, 5 * ripple.source_density(GRID), Role.SOURCE, "Source law")
-    chart.line(GRID, ripple.ratio(GRID, settings.frequency), Role.TRUE_WEIGHTS, "True ratio", width=1.5)
-    chart.line(GRID, match.curve, Role.ESTIMATE, "KMM", width=3.5)
-    error = "The mean distance from the true ratio, over the source points."
+    chart.band(GRID, 0, 5 * source_density(GRID), Role.SOURCE, "Source law")
+    chart.line(GRID, ratio(GRID, settings.frequency), Role.TRUE_WEIGHTS, "True ratio", width=1.5)
+    chart.line(GRID, match.kmm.ratio(GRID), Role.ESTIMATE, "KMM", width=3.5)
+    at, error = Trail(match), "The mean distance from the true ratio, over the source points."
     readouts = [
-        exact_readout(match.exact),
-        Readout("Ratio error, no weights", match.error_unweighted, error, Role.UNWEIGHTED),
-        Readout("Ratio error, KMM", match.error, error, Role.ESTIMATE),
+        exact_readout(at.exact),
+        Readout("Ratio error, no weights", at.error_unweighted, error, Role.UNWEIGHTED),
+        Readout("Ratio error, KMM", at.error, error, Role.ESTIMATE),
     ]
     errors = (
         f"ratio error is **{number(match.error, 2)}**, "
@@ -82,25 +85,4 @@ def present(settings: Weights, match: Match) -> Display:
     return Display([chart, fourier_chart(settings)], readouts, sentence)
 
 
-def script(settings: Weights) -> str:
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, weights
-        from lecture_core.ratio import KMM
-        """,
-        settings.kernel_code(),
-        ripple.mmd_code(settings.frequency),
-        ripple.draw_code(1, settings.size, settings.seed),
-        f"""
-        estimator = KMM(kernel=kernel, ridge={settings.ridge}, epsilon=0, standardize=False)
-        w = estimator.fit(source=sources[0], target=targets[0]).weights_
-        truth = 1 + np.sin(frequency * sources[0])
-        print(f"Ratio error, no weights: {{weights.ratio_error(np.ones(len(w)), truth):.4g}}")
-        print(f"Ratio error, KMM: {{weights.ratio_error(w, truth):.4g}}")
-        """,
-    )
-
-
-VIEW = View("weights", "What KMM misses", Weights, ("frequency", "kernel", "size"), run, present, script)
+VIEW = View("weights", "What KMM misses", Weights, ("frequency", "kernel", "size"), experiment, present)
