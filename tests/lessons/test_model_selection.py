@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,11 +8,11 @@ from scipy import stats
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
 from lecture_core.learners import PolynomialRidge
-from lecture_core.lessons.model_selection import LESSON, draws, drift, kernels, knobs, luck
+from lecture_core.lessons.model_selection import LESSON, draws, drift, estimator, kernels, knobs, luck
+from lecture_core.lessons.model_selection.curves import picks
 from lecture_core.lessons.model_selection.sweep import BANDWIDTHS
 from lecture_core.mmd import mmd_squared
 from lecture_core.selection import cross_validate
-from lecture_core.teaching.sample import SampleSettings
 from tests.support.lessons import over_seeds, readouts
 
 PRESETS = LESSON.presets
@@ -19,38 +20,39 @@ PRESETS = LESSON.presets
 
 def risks_of_picks(results):
     """Plain CV's, weighted CV's and the best, each over the seeds."""
-    return np.transpose([curves.risk[list(curves.picks)] for curves in results])
+    return np.transpose([curves.risk[picks(curves)] for curves in results])
 
 
 def picks_over_draws(name, seeds, size=None):
     row = luck.SIZES.index(size or PRESETS[name].settings.size)
     for study in over_seeds(PRESETS[name], seeds):
-        yield [study[row].excess_of_pick(rule) for rule in study[row]]
+        yield [values[row] for values in study.excess.values()]
 
 
 def test_plain_cv_prefers_a_constant_ten_times_worse_than_the_weighted_pick():
     results = over_seeds(PRESETS["wrong-exam"], 8)
     plain, weighted, best = risks_of_picks(results)
-    assert sum(curves.picks[0] == 0 for curves in results) >= 7
+    assert sum(picks(curves)[0] == 0 for curves in results) >= 7
     assert 8 < np.median(plain / best) < 12
     assert (weighted < 1.15 * best).all()
 
 
 def test_both_scores_reject_degrees_below_the_true_one():
-    picks = np.array([curves.picks for curves in over_seeds(PRESETS["agree"], 8)])
-    assert (picks >= 3).mean() > 0.9
+    degrees = np.array([picks(curves) for curves in over_seeds(PRESETS["agree"], 8)])
+    assert (degrees >= 3).mean() > 0.9
 
 
 def test_under_a_wide_target_the_error_bar_gives_no_warning():
     results = over_seeds(PRESETS["blind"], 8)
     misses = [((c.risk - c.weighted) / c.weighted_error)[1] for c in results]
     assert sum(miss > 5 for miss in misses) >= 6
-    assert np.median([np.mean(c.sample.x_target > c.sample.x_source.max()) for c in results]) > 0.25
+    samples = [replace(PRESETS["blind"].settings, seed=seed).draw() for seed in range(8)]
+    assert np.median([np.mean(s.x_target > s.x_source.max()) for s in samples]) > 0.25
 
 
 def test_plain_cv_votes_for_no_weights_where_the_target_risk_is_highest():
     for curves in over_seeds(PRESETS["no-weights"], 8):
-        plain, weighted, _ = (knobs.POWERS[pick] for pick in curves.picks)
+        plain, weighted, _ = (knobs.POWERS[pick] for pick in picks(curves))
         assert plain <= 0.1
         assert weighted >= 0.5
         assert curves.risk.argmax() == 0
@@ -58,7 +60,7 @@ def test_plain_cv_votes_for_no_weights_where_the_target_risk_is_highest():
 
 def test_with_the_right_model_the_weighted_pick_wanders_at_little_cost():
     results = over_seeds(PRESETS["right-model"], 8)
-    assert np.ptp([curves.picks[1] for curves in results]) >= 5
+    assert np.ptp([picks(curves)[1] for curves in results]) >= 5
     assert all(curves.risk.max() < 1.1 * curves.risk.min() for curves in results)
 
 
@@ -69,24 +71,24 @@ def test_an_estimated_ratio_picks_a_good_power():
 
 
 def test_scoring_with_weights_smoothed_towards_one_leans_to_a_lower_power():
-    scenario, picks = scenarios.shimodaira(), []
+    scenario, chosen = scenarios.shimodaira(), []
     for sample in scenario.draw_many(4, 500, 1):
         x, y, w = sample.x_source, sample.y_source, scenario.ratio(sample.x_source)
         fits = [cross_validate(PolynomialRidge(), x, y, train_weights=w**power) for power in (0, 0.3, 1)]
-        picks.append(
+        chosen.append(
             [np.argmin([fit.scored_with(w**power).estimate for fit in fits]) for power in (0, 0.3, 1)]
         )
-    assert picks == [[0, 1, 2]] * 4
+    assert chosen == [[0, 1, 2]] * 4
 
 
 @pytest.mark.parametrize("name", ["shimodaira", "two_bumps", "wide_target"])
 def test_the_vectorised_scores_are_the_librarys(name):
-    scenario, candidates = scenarios.SCENARIOS[name](), [(0, 1.0), (1, 0.4), (6, 1.0)]
+    scenario, degrees, powers = scenarios.SCENARIOS[name](), (0, 1, 6), (0.4, 1.0)
     batch = scenario.draw_many(3, 23, 1)
-    scores = np.array(draws.score(scenario, batch, candidates))
+    scores = draws.score(scenario, batch, degrees, powers)
     for row, sample in enumerate(batch):
         x, y, w = sample.x_source, sample.y_source, scenario.ratio(sample.x_source)
-        for column, (degree, power) in enumerate(candidates):
+        for column, (degree, power) in enumerate(product(degrees, powers)):
             learner = PolynomialRidge(degree)
             result = cross_validate(learner, x, y, score_weights=w, train_weights=w**power)
             excess = scenario.risk(learner.fit(x, y, w**power)) - 0.09
@@ -122,6 +124,12 @@ def test_weighted_cv_loses_narrowly_when_the_model_is_right():
         assert np.median((weighted - plain)[weighted > plain]) < 0.005
 
 
+def test_the_question_on_a_right_model_loads_enough_draws_to_show_its_answer():
+    preset = next(question.preset for question in LESSON.questions if question.id == "always")
+    for seed in range(4):
+        assert "a clear loss" in preset.view.display(replace(preset.settings, seed=seed)).sentence
+
+
 def test_weighting_only_the_score_spares_the_worst_picks():
     for plain, weighted, _ in picks_over_draws("unweighted-fits", 3):
         assert (weighted < plain).sum() > (weighted > plain).sum()
@@ -136,12 +144,17 @@ def test_the_weighted_score_has_the_stated_multiple_of_the_variance():
     assert weighted.var() / losses.mean(axis=1).var() == pytest.approx(2.4, rel=0.12)
 
 
+def exact_losses(name, seed):
+    settings = replace(PRESETS[name].settings, seed=seed)
+    return estimator.exact_losses(settings.build_scenario(), settings.draw(), settings.ridge)
+
+
 def test_the_training_loss_rewards_spikes_and_the_held_out_loss_does_not():
     floor = -scenarios.shimodaira().ratio_second_moment / 2
-    for losses in over_seeds(PRESETS["memorised"], 6):
+    for seed, losses in enumerate(over_seeds(PRESETS["memorised"], 6)):
         errors = losses.sweep.ratio_error
         assert BANDWIDTHS[losses.training.argmin()] <= 0.06
-        assert losses.training[0] < floor <= losses.exact.min()
+        assert losses.training[0] < floor <= exact_losses("memorised", seed).min()
         assert losses.held_out[0] > -0.5
         assert errors[losses.held_out.argmin()] < 0.7 * errors[losses.training.argmin()]
 
@@ -158,19 +171,24 @@ def test_in_the_valley_the_scores_are_close_and_luck_decides():
 def test_the_exact_loss_is_half_the_squared_error_less_a_constant():
     scenario, losses = scenarios.shimodaira(), over_seeds(PRESETS["valley"], 1)[0]
     x = np.linspace(-2.5, 3.5, 3001)
-    for fit, exact in zip(losses.sweep.fits, losses.exact, strict=True):
+    for fit, exact in zip(losses.sweep.fits, exact_losses("valley", 0), strict=True):
         error = np.trapezoid((fit.ratio(x) - scenario.ratio(x)) ** 2 * scenario.density(x, "source"), x)
         assert exact + scenario.ratio_second_moment / 2 == pytest.approx(error / 2, rel=0.03)
 
 
 @pytest.mark.parametrize("unbiased", [True, False])
 def test_the_mmd_estimates_are_the_librarys(unbiased):
-    settings = SampleSettings(n_source=30, n_target=50)
-    sample = settings.draw()
+    sample = scenarios.shimodaira().draw(30, 50)
     x, z = sample.x_source, sample.x_target
     expected = [mmd_squared(x, z, Gaussian(b * np.r_[x, z].std()), unbiased=unbiased) for b in BANDWIDTHS]
-    assert kernels.discrepancies(settings, unbiased).observed == pytest.approx(expected)
-    assert mmd_squared(x, z, Gaussian(1e-9)) == pytest.approx(1 / 30 + 1 / 50)
+    assert kernels.discrepancies(sample, unbiased, 0).observed == pytest.approx(expected)
+
+
+def test_the_limit_of_the_biased_squared_mmd_needs_distinct_points():
+    sample, spike = scenarios.shimodaira().draw(30, 50), Gaussian(1e-9)
+    x, z = sample.x_source, sample.x_target
+    assert mmd_squared(x, z, spike) == pytest.approx(1 / 30 + 1 / 50)
+    assert mmd_squared(x, np.r_[x[:10], z[10:]], spike) == pytest.approx(1 / 30 + 1 / 50 - 20 / (30 * 50))
 
 
 @pytest.mark.parametrize("name", ["shimodaira", "two_bumps"])
@@ -184,8 +202,7 @@ def test_the_exact_mmd_matches_quadrature(name):
 
 def test_repeating_the_search_in_each_shuffle_keeps_the_level_and_not_repeating_it_does_not():
     results = [
-        kernels.discrepancies(SampleSettings(scenario="no_shift", n_source=20, n_target=20, seed=seed), True)
-        for seed in range(200)
+        kernels.discrepancies(scenarios.no_shift().draw(20, 20, seed), True, seed) for seed in range(200)
     ]
     honest = np.array([mmd.p_value for mmd in results])
     naive = np.array([(mmd.shuffled >= mmd.observed).mean(axis=0)[mmd.observed.argmax()] for mmd in results])
@@ -194,12 +211,11 @@ def test_repeating_the_search_in_each_shuffle_keeps_the_level_and_not_repeating_
     assert np.mean(largest) > 3 * stats.sem(largest)
 
 
-def test_the_mmd_error_bars_are_the_spread_over_samples():
-    results = [
-        kernels.discrepancies(SampleSettings(n_source=40, n_target=40, seed=s), True) for s in range(80)
-    ]
-    spread = np.std([mmd.observed for mmd in results], axis=0)
-    assert np.mean([mmd.error for mmd in results], axis=0) == pytest.approx(spread, rel=0.4)
+def test_the_mmd_error_bars_are_95_percent_margins():
+    samples = [scenarios.shimodaira().draw(40, 40, seed) for seed in range(80)]
+    spread = np.std([kernels.discrepancies(sample, True, 0).observed for sample in samples], axis=0)
+    bars = np.mean([kernels.margins(sample) for sample in samples], axis=0)
+    assert bars == pytest.approx(1.96 * spread, rel=0.4)
 
 
 def test_a_clear_shift_gives_a_sensible_bandwidth():
@@ -223,15 +239,16 @@ def test_with_no_shift_the_largest_mmd_picks_noise():
     assert sum(BANDWIDTHS[mmd.observed.argmax()] <= 0.25 for mmd, _ in results) >= 7
     assert np.median([sweep.ratio_error[mmd.observed.argmax()] for mmd, sweep in results]) > 0.4
     assert np.median([sweep.ratio_error[-1] for _, sweep in results]) < 0.15
-    assert all(mmd.observed.min() > 0 and np.allclose(mmd.exact, 0) for mmd, _ in results)
+    assert all(mmd.observed.min() > 0 for mmd, _ in results)
+    assert np.allclose(kernels.exact(scenarios.no_shift(), np.array(BANDWIDTHS)), 0)
 
 
 def history_against_cv(name):
     """Over four seeds: the degrees that history picks, its excess risks, and weighted CV's."""
     row, columns = drift.CENTRES.index(PRESETS[name].settings.today), []
     for study in over_seeds(PRESETS[name], 4):
-        day = study.today[row]
-        columns.append([study.past.argmin(axis=1), *map(day.excess_of_pick, (study.past, day.weighted))])
+        excess = study.excess
+        columns.append([study.degrees["History"][row], excess["History"][row], excess["Weighted CV"][row]])
     return np.hstack(columns)
 
 

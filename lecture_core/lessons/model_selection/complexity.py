@@ -5,7 +5,7 @@ from functools import partial
 
 from lecture_core.charts import Axis
 from lecture_core.lessons.model_selection import curves, knobs
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.lesson import View
 
 _AXIS = Axis("degree of the polynomial", (-0.4, 6.4), ticks={d: str(d) for d in knobs.DEGREES})
 KNOB = curves.Knob("degree", knobs.DEGREES, _AXIS, largest_risk=30.0)
@@ -15,13 +15,10 @@ KNOB = curves.Knob("degree", knobs.DEGREES, _AXIS, largest_risk=30.0)
 class Complexity(curves.Candidate):
     scenario: str = knobs.scenario("two_bumps")
 
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        return knobs.DEGREES
 
-VIEW: View[Complexity, curves.Curves] = View(
-    "complexity",
-    "Complexity",
-    Complexity,
-    ("degree", "power", "n_source", "scenario"),
-    partial(curves.run, KNOB),
-    partial(curves.present, KNOB),
-    partial(curves.script, KNOB),
-)
+
+_SHOWN = ("degree", "power", "n_source", "scenario")
+VIEW = View("complexity", "Complexity", Complexity, _SHOWN, curves.experiment, partial(curves.present, KNOB))

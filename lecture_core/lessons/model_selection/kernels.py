@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,13 @@ from lecture_core.lessons.model_selection.sweep import (
     ring,
     sweep,
 )
-from lecture_core.mmd import normal_mmd_squared
-from lecture_core.scenarios import Law, Normal, NormalMixture, Scenario
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout, number
-from lecture_core.teaching.lesson import OldView as View
-from lecture_core.teaching.sample import SampleSettings
+from lecture_core.mmd import normal_mmd_squared, shuffled_mmd_squared
+from lecture_core.scenarios import Law, Normal, NormalMixture, Sample, Scenario
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import choice
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.uncertainty import margin
 
 SHUFFLES = 199
 
@@ -39,47 +39,45 @@ class Kernels(Bandwidth):
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Discrepancies:
-    """MMD² with one column a bandwidth. ``shuffled`` has a row for each reshuffle of the two samples."""
-
-    observed: Array
-    error: Array
-    shuffled: Array
-    exact: Array
-
-    @property
-    def p_value(self) -> float:
-        """Each shuffle gets to choose its own best kernel, as the data did."""
-        return (1 + int((self.shuffled.max(axis=1) >= self.observed.max()).sum())) / (1 + SHUFFLES)
+class Discrepancies(NamedTuple):
+    observed: Array  # MMD² at each bandwidth
+    shuffled: Array  # the same, with a row for each shuffle of the two samples
+    largest: float
+    p_value: float
 
 
-def run(settings: Kernels) -> tuple[Discrepancies, Sweep]:
-    return discrepancies(settings.sample_only(), settings.estimate == "unbiased"), sweep(settings)
+class Choice(NamedTuple):
+    mmd: Discrepancies
+    sweep: Sweep
+
+
+def widths_in_x(sample: Sample) -> Array:
+    return np.vstack([sample.x_source, sample.x_target]).std() * np.array(BANDWIDTHS)
 
 
 @lru_cache(maxsize=32)
-def discrepancies(settings: SampleSettings, unbiased: bool) -> Discrepancies:
-    sample, n, m = settings.draw(), settings.n_source, settings.n_target
-    pooled = np.vstack([sample.x_source, sample.x_target])
-    generator = np.random.default_rng(settings.seed)
-    orders = [np.arange(n + m), *(generator.permutation(n + m) for _ in range(SHUFFLES))]
-    in_source = (np.array(orders) < n).astype(float)
-    own = int(unbiased)  # each point's kernel value with itself is 1, and may be left out
-    widths, columns, errors = pooled.std() * np.array(BANDWIDTHS), [], []
-    for width in widths:
-        gram = Gaussian(width)(pooled)
-        from_source = in_source @ gram
-        from_target = gram.sum(axis=0) - from_source
-        columns.append(
-            ((from_source * in_source).sum(axis=1) - own * n) / (n * (n - own))
-            + ((from_target * (1 - in_source)).sum(axis=1) - own * m) / (m * (m - own))
-            - 2 * (from_target * in_source).sum(axis=1) / (n * m)
-        )
-        witness = from_source[0] / n - from_target[0] / m
-        errors.append(2 * np.sqrt(witness[:n].var(ddof=1) / n + witness[n:].var(ddof=1) / m))
-    values = np.transpose(columns)
-    return Discrepancies(values[0], np.array(errors), values[1:], exact(settings.build_scenario(), widths))
+def discrepancies(sample: Sample, unbiased: bool, seed: int) -> Discrepancies:
+    source, target = sample.x_source, sample.x_target
+    columns = [  # one seed, so that every kernel scores the same shuffles
+        shuffled_mmd_squared(source, target, kernel, permutations=SHUFFLES, seed=seed, unbiased=unbiased)
+        for kernel in map(Gaussian, widths_in_x(sample))
+    ]
+    scores = np.transpose(columns)  # row 0 is for the real labels
+    largest = scores.max(axis=1)  # each shuffle chooses its own best kernel, as the data did
+    return Discrepancies(scores[0], scores[1:], largest[0], np.mean(largest >= largest[0]))
+
+
+def experiment(scenario: Scenario, sample: Sample, estimate: str, ridge: float, seed: int) -> Choice:
+    return Choice(discrepancies(sample, estimate == "unbiased", seed), sweep(scenario, sample, ridge))
+
+
+@lru_cache(maxsize=32)
+def margins(sample: Sample) -> Array:
+    """To first order, MMD² varies as twice the gap between the samples' means of μ₁ − μ₀."""
+    n, m = len(sample.x_source), len(sample.x_target)
+    pooled, heights = np.vstack([sample.x_source, sample.x_target]), np.repeat([1 / n, -1 / m], [n, m])
+    values = np.transpose([Gaussian(width)(pooled) @ heights for width in widths_in_x(sample)])
+    return 2 * np.hypot(margin(values[:n]), margin(values[n:]))
 
 
 def exact(scenario: Scenario, widths: Array) -> Array:
@@ -103,15 +101,16 @@ def _components(law: Law) -> tuple[Normal, ...]:
 
 def _mmd_chart(settings: Kernels, mmd: Discrepancies) -> Chart:
     alt = (
-        "Estimated MMD squared with standard errors, and its exact value, against the bandwidth. A line "
+        "Estimated MMD squared with 95% intervals, and its exact value, against the bandwidth. A line "
         "shows what the largest estimate reaches by chance."
     )
+    bars, truth = margins(settings.draw()), exact(settings.build_scenario(), widths_in_x(settings.draw()))
     chance = float(np.quantile(mmd.shuffled.max(axis=1), 0.95))
-    top = 1.15 * max((mmd.observed + mmd.error).max(), mmd.exact.max(), chance)
-    bottom = min(1.15 * (mmd.observed - mmd.error).min(), -0.04 * top)
+    top = 1.15 * max((mmd.observed + bars).max(), truth.max(), chance)
+    bottom = min(1.15 * (mmd.observed - bars).min(), -0.04 * top)
     chart = bandwidth_chart(settings, "What each kernel sees", Axis("MMD², no weights", (bottom, top)), alt)
-    chart.line(BANDWIDTHS, mmd.observed, Role.ESTIMATE, "Estimate", markers=True, error=mmd.error)
-    chart.line(BANDWIDTHS, mmd.exact, Role.TRUTH, "Exact")
+    chart.line(BANDWIDTHS, mmd.observed, Role.ESTIMATE, "Estimate", markers=True, error=bars)
+    chart.line(BANDWIDTHS, truth, Role.TRUTH, "Exact")
     chart.line(BANDWIDTHS, np.full(len(BANDWIDTHS), chance), Role.DANGER, "5% threshold", width=1.5)
     ring(chart, int(mmd.observed.argmax()), mmd.observed, Role.ESTIMATE)
     return chart
@@ -132,16 +131,22 @@ def _errors_chart(settings: Kernels, result: Sweep, pick: int) -> Chart:
     return chart
 
 
-def present(settings: Kernels, results: tuple[Discrepancies, Sweep]) -> Display:
+def present(settings: Kernels, results: Choice) -> Display:
     mmd, result = results
     here, pick, best = settings.position, int(mmd.observed.argmax()), int(result.ratio_error.argmin())
-    at = "At this bandwidth:"
+    at, where = Trail(results), "At this bandwidth:"
     readouts = [
-        Readout("MMD²", mmd.observed[here], f"{at} between the two samples, unweighted.", Role.ESTIMATE),
-        Readout("Largest MMD²", mmd.observed[pick], "Over all the bandwidths."),
-        Readout("p-value", mmd.p_value, f"Of the largest, from {SHUFFLES} shuffles. It is at least 0.005."),
-        Readout("Ratio error", result.ratio_error[here], f"{at} distance from the true ratio.", Role.RIVAL),
-        Readout("Excess risk", result.excess[here], f"{at} of the weighted line.", Role.SECOND_RIVAL),
+        Readout(
+            "MMD²", at.mmd.observed[here], f"{where} between the two samples, unweighted.", Role.ESTIMATE
+        ),
+        Readout("Largest MMD²", at.mmd.largest, "Over all the bandwidths."),
+        Readout(
+            "p-value", at.mmd.p_value, f"Of the largest, from {SHUFFLES} shuffles. It is at least 0.005."
+        ),
+        Readout(
+            "Ratio error", at.sweep.ratio_error[here], f"{where} distance from the true ratio.", Role.RIVAL
+        ),
+        Readout("Excess risk", at.sweep.excess[here], f"{where} of the weighted line.", Role.SECOND_RIVAL),
     ]
     evidence = "beyond chance" if mmd.p_value <= 0.05 else "but within chance"
     sentence = (
@@ -156,45 +161,5 @@ def present(settings: Kernels, results: tuple[Discrepancies, Sweep]) -> Display:
     return Display(charts, readouts, sentence, breakdowns(settings.build_scenario()))
 
 
-def script(settings: Kernels) -> str:
-    own = "1  # leave out each point's pair with itself" if settings.estimate == "unbiased" else "0"
-    return scripts.script(
-        """
-        import numpy as np
-
-        from lecture_core import kernels, learners, scenarios, weights
-        from lecture_core.ratio import KMM
-        """,
-        settings.sample_code(),
-        f"""
-        source, target = sample.x_source, sample.x_target
-        pooled, n, m = np.vstack([source, target]), len(source), len(target)
-        bandwidths, own = {list(BANDWIDTHS)}, {own}
-
-        # Row 0 marks the real source and target. The other rows shuffle them.
-        generator = np.random.default_rng({settings.seed})
-        orders = np.array([np.arange(n + m)] + [generator.permutation(n + m) for _ in range({SHUFFLES})])
-        s, t = 1.0 * (orders < n), 1.0 * (orders >= n)
-
-
-        def mmd_squared(bandwidth):
-            k = kernels.Gaussian(bandwidth * pooled.std())(pooled) - own * np.eye(n + m)
-            ss, tt, st = (np.sum(a @ k * b, axis=1) for a, b in [(s, s), (t, t), (s, t)])
-            return ss / (n * (n - own)) + tt / (m * (m - own)) - 2 * st / (n * m)
-
-
-        bandwidth = {BANDWIDTHS[settings.position]}
-        largest = np.max([mmd_squared(value) for value in bandwidths], axis=0)
-        print(f"MMD²: {{mmd_squared(bandwidth)[0]:.4g}}")
-        print(f"Largest MMD²: {{largest[0]:.4g}}, p-value: {{np.mean(largest >= largest[0]):.4g}}")
-
-        w = KMM(bandwidth=bandwidth, ridge={settings.ridge}).fit(source=source, target=target).weights_
-        line = learners.PolynomialRidge().fit(source, sample.y_source, w)
-        print(f"Ratio error: {{weights.ratio_error(w, scenario.ratio(source)):.4g}}")
-        print(f"Excess risk: {{scenario.risk(line) - scenario.risk(scenario.best_fit(line)):.4g}}")
-        """,
-    )
-
-
 _SHOWN = ("bandwidth", "estimate", "ridge", "scenario")
-VIEW = View("kernels", "Largest MMD", Kernels, _SHOWN, run, present, script)
+VIEW = View("kernels", "Largest MMD", Kernels, _SHOWN, experiment, present)

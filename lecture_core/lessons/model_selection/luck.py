@@ -1,29 +1,30 @@
 """How good each score's pick is over many draws, against the size of the sample."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.model_selection import draws, knobs
+from lecture_core.lessons.model_selection import knobs
+from lecture_core.lessons.model_selection.draws import DRAWS, add_median, contest, excess_of_pick, score
 from lecture_core.progress import track
-from lecture_core.scenarios import SCENARIOS
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import OldView as View
-from lecture_core.teaching.settings import Settings, choice, random_seed, stops
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.lesson import View
+from lecture_core.teaching.sample import ScenarioSettings
+from lecture_core.teaching.settings import choice, random_seed, stops
 from lecture_core.teaching.standard import breakdowns
-from lecture_core.teaching.studies import nearest_on, place_on
+from lecture_core.teaching.studies import place_on
 
 SIZES = (20, 40, 80, 160, 320)
 _EXCESS = (3e-4, 5.0)
 
 
 @dataclass(frozen=True)
-class Luck(Settings):
+class Luck(ScenarioSettings):
     scenario: str = knobs.scenario()
     size: int = stops("Source points $n_1$", SIZES, default=80, help="Where to read the curves.")
     search: str = choice(
@@ -34,31 +35,54 @@ class Luck(Settings):
     )
     degree: int = knobs.degree(when=lambda settings: settings.search == "power", under="search")
     power: float = knobs.power(when=lambda settings: settings.search == "degree", under="search")
+    draws: int = stops(
+        "Draws",
+        (DRAWS, 120, 240, 480),
+        default=DRAWS,
+        help="Independent samples of each size. A small lead takes many to prove.",
+    )
     seed: int = random_seed()
 
-    def candidates(self) -> tuple[tuple[int, float], ...]:
-        if self.search == "degree":
-            return tuple((degree, self.power) for degree in knobs.DEGREES)
-        return tuple((self.degree, power) for power in knobs.POWERS[::2])
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        return knobs.DEGREES if self.search == "degree" else (self.degree,)
+
+    @property
+    def powers(self) -> tuple[float, ...]:
+        return knobs.POWERS[::2] if self.search == "power" else (self.power,)
 
 
-def run(settings: Luck) -> Sequence[draws.Scores]:
-    """One entry for each of ``SIZES``."""
-    return _study(settings.scenario, settings.candidates(), settings.seed)
+class Picks(NamedTuple):
+    excess: dict[str, Array]  # the risk above the noise of each rule's pick, by size and draw
+    median: dict[str, float]  # at the chosen size
+    ninetieth: dict[str, float]
 
 
 @lru_cache(maxsize=32)
-def _study(name: str, candidates: tuple[tuple[int, float], ...], seed: int) -> Sequence[draws.Scores]:
-    scenario = SCENARIOS[name]()
-    return tuple(
-        draws.score(scenario, scenario.draw_many(draws.DRAWS, n, 1, seed), candidates)
-        for n in track(SIZES, "Cross-validating each size")
+def study(
+    scenario: Scenario, degrees: tuple[int, ...], powers: tuple[float, ...], draws: int, seed: int
+) -> dict[str, Array]:
+    rows = []
+    for n in track(SIZES, "Cross-validating each size"):
+        plain, weighted, excess = score(scenario, scenario.draw_many(draws, n, 1, seed), degrees, powers)
+        rows.append([excess_of_pick(scores, excess) for scores in (plain, weighted, excess)])
+    return dict(zip(("plain", "weighted", "best"), np.stack(rows, axis=1), strict=True))
+
+
+def experiment(
+    scenario: Scenario, size: int, degrees: tuple[int, ...], powers: tuple[float, ...], draws: int, seed: int
+) -> Picks:
+    excess, row = study(scenario, degrees, powers, draws, seed), place_on(SIZES, size)
+    return Picks(
+        excess,
+        median={rule: np.median(values[row]) for rule, values in excess.items()},
+        ninetieth={rule: np.quantile(values[row], 0.9) for rule, values in excess.items()},
     )
 
 
 def _medians_chart(size: int, plain: Array, weighted: Array, best: Array) -> Chart:
     chart = Chart(
-        "Median of the picks, with 95% intervals",
+        "Median of the picks",
         Axis("source points", (17, 380), log=True, ticks={n: str(n) for n in SIZES}),
         Axis("target risk above the noise", _EXCESS, log=True),
         alt="The median excess risk of each score's pick, and of the best candidate, against sample size.",
@@ -68,7 +92,7 @@ def _medians_chart(size: int, plain: Array, weighted: Array, best: Array) -> Cha
         (weighted, Role.ESTIMATE, "Weighted CV"),
         (best, Role.TRUTH, "Best candidate"),
     ):
-        draws.add_median(chart, SIZES, values, role, name)
+        add_median(chart, SIZES, values, role, name)
         if np.median(values, axis=1).min() > _EXCESS[1]:
             chart.points(SIZES, np.median(values, axis=1), role, name, pin=True)
     return chart
@@ -90,54 +114,24 @@ def _pairs_chart(size: int, plain: Array, weighted: Array) -> Chart:
     return chart
 
 
-def present(settings: Luck, study: Sequence[draws.Scores]) -> Display:
-    row = place_on(SIZES, settings.size)
-    plain, weighted, best = np.stack(
-        [[scores.excess_of_pick(rule) for rule in scores] for scores in study], axis=1
-    )
+def present(settings: Luck, picks: Picks) -> Display:
+    row, at = place_on(SIZES, settings.size), Trail(picks)
+    plain, weighted, best = picks.excess.values()
     charts = [
         _medians_chart(SIZES[row], plain, weighted, best),
         _pairs_chart(SIZES[row], plain[row], weighted[row]),
     ]
     median, tail = "The median over draws of the target risk above the noise, for", "One draw in ten is worse"
     readouts = [
-        Readout("Median, plain", np.median(plain[row]), f"{median} plain CV's pick.", Role.UNWEIGHTED),
-        Readout("Median, weighted", np.median(weighted[row]), f"{median} weighted CV's pick.", Role.ESTIMATE),
-        Readout("Median, best", np.median(best[row]), f"{median} each draw's best candidate.", Role.TRUTH),
-        Readout("90th pct, plain", np.quantile(plain[row], 0.9), f"{tail} than this.", Role.UNWEIGHTED),
-        Readout("90th pct, weighted", np.quantile(weighted[row], 0.9), f"{tail} than this.", Role.ESTIMATE),
+        Readout("Median, plain", at.median["plain"], f"{median} plain CV's pick.", Role.UNWEIGHTED),
+        Readout("Median, weighted", at.median["weighted"], f"{median} weighted CV's pick.", Role.ESTIMATE),
+        Readout("Median, best", at.median["best"], f"{median} each draw's best candidate.", Role.TRUTH),
+        Readout("90th pct, plain", at.ninetieth["plain"], f"{tail} than this.", Role.UNWEIGHTED),
+        Readout("90th pct, weighted", at.ninetieth["weighted"], f"{tail} than this.", Role.ESTIMATE),
     ]
-    sentence = draws.contest("Weighted CV", weighted[row], "plain CV", plain[row])
-    return Display(charts, readouts, sentence, breakdowns(SCENARIOS[settings.scenario]()))
+    sentence = contest("Weighted CV", weighted[row], "plain CV", plain[row])
+    return Display(charts, readouts, sentence, breakdowns(settings.build_scenario()))
 
 
-def script(settings: Luck) -> str:
-    size = nearest_on(SIZES, settings.size)
-    return scripts.script(f"""
-        import numpy as np
-
-        from lecture_core import learners, scenarios, selection
-
-        scenario = scenarios.{settings.scenario}()
-        candidates = {list(settings.candidates())}
-
-
-        def scores(sample, degree, power):
-            x, y = sample.x_source, sample.y_source
-            learner, w = learners.PolynomialRidge(degree), scenario.ratio(x)
-            weighted = selection.cross_validate(learner, x, y, score_weights=w, train_weights=w**power)
-            excess = scenario.risk(learner.fit(x, y, w**power)) - scenario.noise**2
-            return weighted.scored_with(None).estimate, weighted.estimate, excess
-
-
-        picks = []
-        for sample in scenario.draw_many({draws.DRAWS}, n_source={size}, n_target=1, seed={settings.seed}):
-            plain, weighted, excess = np.transpose([scores(sample, *pair) for pair in candidates])
-            picks.append([excess[plain.argmin()], excess[weighted.argmin()], excess.min()])
-
-        for name, excess in zip(["plain", "weighted", "best"], np.transpose(picks)):
-            print(f"{{name}}: median {{np.median(excess):.4g}}, 90% {{np.quantile(excess, 0.9):.4g}}")
-    """)
-
-
-VIEW = View("luck", "Many draws", Luck, ("size", "search", "scenario"), run, present, script, slow=True)
+_SHOWN = ("size", "search", "scenario")
+VIEW = View("luck", "Many draws", Luck, _SHOWN, experiment, present, slow=True, picks=("size",))
