@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 from scipy.stats import norm
 
 from lecture_core import scenarios
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.semiparametric.example import shift_slider
+from lecture_core.lessons.semiparametric.example import overlap, shift_slider
 from lecture_core.progress import track
-from lecture_core.solvers.empirical_likelihood import maximise
-from lecture_core.teaching import scripts
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.display import Display, Readout
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 
-_Z = 1.96
+Z = 1.96
 _EDGES = np.linspace(-4, 4, 21)
 _INTERVALS_DRAWN = 40
 
@@ -38,45 +38,54 @@ class Coverage(Settings):
     draws: int = stops("Draws", (100, 200, 400, 800), default=400, help="Independent pairs of samples.")
     seed: int = random_seed()
 
-    @property
-    def column(self) -> int:
-        return int(self.coefficient == "slope")
+
+class Intervals(NamedTuple):
+    errors: Array  # a standard error for each draw
+    typical: float
+    coverage: float
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates:
-    """For each draw with a maximum: the estimate less the truth, and two standard errors for it."""
+class Estimates(NamedTuple):
+    misses: Array  # the estimate less the truth, for each draw that has one
+    sd: float
+    qin: Intervals
+    logistic: Intervals
 
-    misses: Array
-    qin: Array
-    logistic: Array
 
-    def coverage(self, standard_errors: Array) -> float:
-        return float(np.mean(np.abs(self.misses) <= _Z * standard_errors))
+def tilt(source: Array, target: Array) -> tuple[Array, Array]:
+    """Newton's method for logistic regression: (α, β), and the variances that it reports.
+
+    For samples of one size this is ``SemiParametric(degree=1, penalty=0)``, without its checks.
+    """
+    features = np.array([np.ones(2 * len(source)), np.r_[source, target]])
+    is_target, theta = np.repeat([0.0, 1.0], len(source)), np.zeros(2)
+    for _ in range(100):
+        chances = expit(theta @ features)
+        covariance = np.linalg.inv(features * (chances * (1 - chances)) @ features.T)
+        step = covariance @ (features @ (is_target - chances))
+        theta += step
+        if step @ step < 1e-12:
+            break
+    return theta, covariance.diagonal()
 
 
 @lru_cache(maxsize=32)
-def _study(size: int, shift: float, draws: int, seed: int) -> tuple[Array, Array]:
-    """Estimates of (α, β), and logistic regression's variances for them."""
-    batch, labels = (
-        scenarios.one_shifted(1, shift).draw_many(draws, size, size, seed),
-        np.repeat([0.0, 1.0], size),
+def study(size: int, shift: float, draws: int, seed: int) -> Array:
+    batch = scenarios.one_shifted(1, shift).draw_many(draws, size, size, seed)
+    pairs = list(zip(batch.x_source[..., 0], batch.x_target[..., 0], strict=True))
+    return np.array([tilt(*pair) for pair in track(pairs, "Fitting each draw") if overlap(*pair)])
+
+
+def experiment(size: int, coefficient: str, shift: float, draws: int, seed: int) -> Estimates:
+    # Logistic regression's intercept allows for luck in the sample sizes, and there was none.
+    column, truth, luck = (1, shift, 0.0) if coefficient == "slope" else (0, -(shift**2) / 2, 2 / size)
+    estimates, variances = study(size, shift, draws, seed)[..., column].T
+    misses = estimates - truth
+    qin, logistic = (
+        Intervals(errors, np.median(errors), np.mean(np.abs(misses) <= Z * errors))
+        for errors in np.sqrt([(variances - luck).clip(1e-18), variances])
     )
-    fits = []
-    for sample in track(batch, "Fitting each draw"):
-        source, target = sample.x_source, sample.x_target
-        if source.max() > target.min() and target.max() > source.min():
-            design = np.c_[np.ones(2 * size), np.r_[source, target]]
-            fits.append(maximise("exponential", design, labels, np.zeros(2)))
-    covariances = np.linalg.inv([fit.curvature for fit in fits]).astype(float)
-    return np.array([fit.coefficients for fit in fits]), covariances.diagonal(axis1=1, axis2=2)
-
-
-def run(settings: Coverage) -> Estimates:
-    estimates, variances = _study(settings.size, settings.shift, settings.draws, settings.seed)
-    misses = estimates - [-(settings.shift**2) / 2, settings.shift]
-    corrected = (variances - [2 / settings.size, 0]).clip(1e-18)
-    return Estimates(*(values[:, settings.column] for values in (misses, corrected**0.5, variances**0.5)))
+    return Estimates(misses, misses.std(), qin, logistic)
 
 
 def _histogram(settings: Coverage, result: Estimates) -> Chart:
@@ -87,54 +96,52 @@ def _histogram(settings: Coverage, result: Estimates) -> Chart:
         alt="A histogram of the estimate's error in units of its standard error, beside the normal curve.",
     )
     if settings.coefficient == "intercept":
-        chart.histogram(result.misses / result.logistic, _EDGES, Role.RIVAL, "Logistic")
-    chart.histogram(result.misses / result.qin, _EDGES, Role.ESTIMATE, "Qin")
+        chart.histogram(result.misses / result.logistic.errors, _EDGES, Role.RIVAL, "Logistic")
+    chart.histogram(result.misses / result.qin.errors, _EDGES, Role.ESTIMATE, "Qin")
     z = np.linspace(-4, 4, 81)
     return chart.line(z, norm.pdf(z) * (_EDGES[1] - _EDGES[0]), Role.TRUTH, "N(0, 1)", width=3)
 
 
 def _intervals(settings: Coverage, result: Estimates) -> Chart:
     misses, qin, logistic = (
-        values[:_INTERVALS_DRAWN] for values in (result.misses, result.qin, result.logistic)
+        values[:_INTERVALS_DRAWN] for values in (result.misses, result.qin.errors, result.logistic.errors)
     )
-    draws, missed = np.arange(1, len(misses) + 1), np.abs(misses) > _Z * qin
+    draws, missed = np.arange(1, len(misses) + 1), np.abs(misses) > Z * qin
     chart = Chart(
         f"The first {len(misses)} intervals",
         Axis("draw", (0, _INTERVALS_DRAWN + 1)),
-        Axis("estimate − truth", (-1.5, 1.5) if settings.column else (-1.0, 1.0)),
+        Axis("estimate − truth", (-1.5, 1.5) if settings.coefficient == "slope" else (-1.0, 1.0)),
         alt="A 95% interval for each draw, around the true value. Those that miss it have a cross.",
     ).hline(0, Role.TRUTH)
     if settings.coefficient == "intercept":
-        chart.points(draws, misses, Role.RIVAL, "Logistic", size=5, error=_Z * logistic)
+        chart.points(draws, misses, Role.RIVAL, "Logistic", size=5, error=Z * logistic)
     for role, name, own in ((Role.ESTIMATE, "Qin, covers", ~missed), (Role.DANGER, "Qin, misses", missed)):
         if own.any():
             chart.points(draws[own], misses[own], role, name, size=7, opacity=1, pin=True)
-            chart.points(draws[own], misses[own], role, name, size=1, error=_Z * qin[own])
+            chart.points(draws[own], misses[own], role, name, size=1, error=Z * qin[own])
             chart.traces[-1]["error_y"] |= {"thickness": 3, "width": 0}
     return chart
 
 
 def present(settings: Coverage, result: Estimates) -> Display:
-    qin, logistic = result.coverage(result.qin), result.coverage(result.logistic)
-    count = len(result.misses)
+    qin, logistic = result.qin.coverage, result.logistic.coverage
+    count, at = len(result.misses), Trail(result)
     share = "The share of draws whose estimate is within 1.96 standard errors of the truth."
     readouts = [
-        Readout("Coverage, Qin", qin, share, Role.ESTIMATE, percent=True),
-        Readout("Coverage, logistic", logistic, share, Role.RIVAL, percent=True),
-        Readout("Actual sd", float(result.misses.std()), "The standard deviation of the estimates."),
-        Readout("Std. error, Qin", float(np.median(result.qin)), "The median over draws.", Role.ESTIMATE),
-        Readout(
-            "Std. error, logistic", float(np.median(result.logistic)), "The median over draws.", Role.RIVAL
-        ),
+        Readout("Coverage, Qin", at.qin.coverage, share, Role.ESTIMATE, percent=True),
+        Readout("Coverage, logistic", at.logistic.coverage, share, Role.RIVAL, percent=True),
+        Readout("Actual sd", at.sd, "The standard deviation of the estimates."),
+        Readout("Std. error, Qin", at.qin.typical, "The median over draws.", Role.ESTIMATE),
+        Readout("Std. error, logistic", at.logistic.typical, "The median over draws.", Role.RIVAL),
     ]
     rival = (
         "logistic regression's are the same"
-        if settings.column
+        if settings.coefficient == "slope"
         else f"logistic regression's in **{logistic:.1%}**"
     )
     sentence = (
         f"Qin's 95% intervals cover the true {settings.coefficient} in **{qin:.1%}** of {count:,} draws; "
-        f"{rival}. Allow ±{200 * np.sqrt(0.95 * 0.05 / count):.1f} points for luck."
+        f"{rival}. Allow ±{100 * Z * np.sqrt(0.95 * 0.05 / count):.1f} points for luck."
     )
     warnings = []
     if count < settings.draws:
@@ -150,35 +157,5 @@ def present(settings: Coverage, result: Estimates) -> Display:
     return Display([_histogram(settings, result), _intervals(settings, result)], readouts, sentence, warnings)
 
 
-def script(settings: Coverage) -> str:
-    truth, logistic = (
-        ("shift", "qin") if settings.column else ("-shift**2 / 2", "np.sqrt(qin**2 + 1 / n + 1 / n)")
-    )
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import scenarios
-        from lecture_core.ratio import SemiParametric
-
-        n, shift = {settings.size}, {settings.shift}
-        fit, rows = SemiParametric(degree=1, penalty=0), []
-        for sample in scenarios.one_shifted(1, shift).draw_many({settings.draws}, n, n, seed={settings.seed}):
-            try:
-                fit.fit(source=sample.x_source, target=sample.x_target)
-            except ValueError:  # the samples are separated
-                continue
-            rows.append((fit.coefficients_[{settings.column}], fit.standard_errors_[{settings.column}]))
-
-        estimates, qin = np.transpose(rows)
-        truth, logistic = {truth}, {logistic}
-        print(f"Actual sd: {{estimates.std():.4g}}")
-        for name, error in (("Qin", qin), ("logistic", logistic)):
-            coverage = np.mean(np.abs(estimates - truth) <= 1.96 * error)
-            print(f"{{name}}: coverage {{coverage:.4g}}, standard error {{np.median(error):.4g}}")
-        """
-    )
-
-
 _SHOWN = ("size", "coefficient", "shift", "draws")
-VIEW = View("coverage", "Standard errors", Coverage, _SHOWN, run, present, script, slow=True)
+VIEW = View("coverage", "Standard errors", Coverage, _SHOWN, experiment, present, slow=True)
