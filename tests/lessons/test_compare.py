@@ -7,8 +7,9 @@ import pytest
 
 from lecture_core import outline, ratio
 from lecture_core.charts import Axis
-from lecture_core.lessons.compare import LESSON, contest, figures, knobs
+from lecture_core.lessons.compare import LESSON, contest, figures, knobs, standings
 from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.uncertainty import margin
 from tests.support.displays import check_display, check_script
 from tests.support.lessons import readouts
 
@@ -16,10 +17,16 @@ FOUR = "separate_densities kmm semiparametric auto"
 SAMPLE, DRAWS = LESSON.view("sample"), LESSON.view("draws")
 
 
-def play(methods, draws, n=200, **settings):
-    """Each entry of a contest, by name."""
+def play(methods, draws, n=200, published=False, **settings):
+    """Each entry of a contest, by its name without the form."""
     case = ModelSettings(n_source=n, n_target=n, **settings)
-    return {entry.name: entry for entry in contest.run_contests([case], methods.split(), draws)[0].entries}
+    result = contest.experiment(case.baseline(), tuple(methods.split()), published, draws, case.seed)
+    entries = standings.Standings(result, published).entries
+    return {entry.name.partition(" (")[0]: entry for entry in entries}
+
+
+def weights(name, seed, published=False, **settings):
+    return contest.weigh(ModelSettings(**settings).build_scenario(), (200, 200, seed), name, published)[0]
 
 
 def means(entries, measure="error"):
@@ -27,14 +34,14 @@ def means(entries, measure="error"):
 
 
 def share_choosing(entries, model):
-    return np.mean([fit.choice[0][0].startswith(model) for fit in entries["AutoRatio"].fits])
+    return np.mean([next(iter(t["choice"])).startswith(model) for t in entries["AutoRatio"].trials])
 
 
 def test_the_scores_are_those_of_a_method_page_on_the_same_sample():
     shared = {"scenario": "gaussian", "n_source": 60, "n_target": 80, "seed": 3, "degree": 2}
     page = outline.lesson("kmm").view("weights")
     there = readouts(page.display(page.settings(**shared)))
-    kmm = SAMPLE.run(SAMPLE.settings(methods=("kmm",), **shared)).estimators[0]
+    kmm = standings.Standings(SAMPLE.run(SAMPLE.settings(methods=("kmm",), **shared)), False).estimators[0]
     for measure, label in {"error": "Ratio error", "risk": "Risk, KMM", "ess": "Effective size"}.items():
         assert kmm.mean(measure) == pytest.approx(there[label], rel=1e-4)
     assert kmm.mean("excess") == pytest.approx(there["Risk, KMM"] - there["Best in class"], abs=1e-5)
@@ -48,7 +55,7 @@ def test_a_new_estimator_appears_by_itself_and_is_fitted_once_a_sample(monkeypat
             fits.append(len(source))
             return np.exp(-source[:, 0])
 
-    for module in (contest, knobs):
+    for module in (contest, knobs, standings):
         monkeypatch.setattr(module, "ESTIMATORS", {**ratio.ESTIMATORS, "newcomer": Newcomer})
     assert knobs.method_choices().default[-1] == "newcomer"
     display = SAMPLE.display(SAMPLE.settings(methods=("newcomer",)))
@@ -58,7 +65,8 @@ def test_a_new_estimator_appears_by_itself_and_is_fitted_once_a_sample(monkeypat
 
 
 def test_a_new_sample_changes_every_draw():
-    assert not set(contest.seeds(0, 100)) & set(contest.seeds(1, 100))
+    first, second = (play("", 100, 20, seed=seed)["No weights"].values("risk") for seed in (0, 1))
+    assert len({*first, *second}) == 200
 
 
 @pytest.mark.parametrize("view", LESSON.views[:4], ids=lambda view: view.id)
@@ -66,7 +74,7 @@ def test_no_estimator_leaves_the_two_baselines(view):
     settings = view.settings(methods=(), measure="time")
     display = view.display(settings)
     check_display(display)
-    check_script(view.script(settings), display)
+    check_script(view.script(settings, display), display)
     assert len(display.charts) == 2
     assert "no estimator is chosen" in display.sentence
 
@@ -74,28 +82,39 @@ def test_no_estimator_leaves_the_two_baselines(view):
 def test_a_refusal_is_reported_and_never_scored():
     settings = SAMPLE.settings(scenario="no_overlap", methods=("separate_densities",))
     display = SAMPLE.display(settings)
-    check_script(SAMPLE.script(settings), display)
+    check_script(SAMPLE.script(settings, display), display)
     assert readouts(display)["Lowest risk"] == "no estimate"
     assert "SeparateDensities" in display.warnings[-1]
     assert "no usable weights" in display.table.rows[1][-1]
-    kmm = play("kmm", 2)["KMM"]
-    assert replace(kmm, scores=(kmm.scores[0], None)).mean("risk") is None
+
+
+def test_one_refused_draw_leaves_an_estimator_with_no_mean(monkeypatch):
+    refusals = [True, False]
+
+    class Fussy(ratio.RatioEstimator):
+        def _fit(self, source, target):
+            return np.zeros(len(source)) if refusals.pop() else np.ones(len(source))
+
+    for module in (contest, standings):
+        monkeypatch.setattr(module, "ESTIMATORS", {"fussy": Fussy})
+    fussy = play("fussy", 2)["Fussy"]
+    assert (fussy.refusals, fussy.mean("risk"), fussy.contest.lowest["risk"]) == (1, None, None)
 
 
 def test_a_costly_study_is_cut_short_and_says_so():
     largest = DRAWS.settings(methods=tuple(ratio.ESTIMATORS), n_source=1000, n_target=1000)
-    assert largest.afforded == 1 < replace(largest, long_run=True).afforded < 100
-    assert DRAWS.settings(long_run=True).afforded == 100
+    assert largest.repeats == 1 < replace(largest, long_run=True).repeats < 100
+    assert DRAWS.settings(long_run=True).repeats == 100
     assert "2 of 6 draws" in DRAWS.present(DRAWS.settings(), DRAWS.run(DRAWS.settings(draws=2))).warnings[0]
     for preset in LESSON.presets.values():
-        assert getattr(preset.settings, "afforded", 1) == getattr(preset.settings, "wanted", 1)
+        assert getattr(preset.settings, "repeats", 1) == getattr(preset.settings, "wanted", 1)
 
 
 def test_the_sentence_counts_paired_wins():
     first, second = sorted(list(play(FOUR, 6).values())[1:-1], key=lambda entry: entry.mean("error"))[:2]
-    pairs = zip(first.scores, second.scores, strict=True)
+    pairs = zip(first.values("error"), second.values("error"), strict=True)
     # AutoRatio sometimes chooses the very model of its rival. That is a tie, whichever way it rounds.
-    wins = sum(a.error < b.error and a.error != pytest.approx(b.error) for a, b in pairs)
+    wins = sum(a < b and a != pytest.approx(b) for a, b in pairs)
     sentence = DRAWS.display(DRAWS.settings()).sentence
     assert f"**{first.name}**" in sentence
     assert f"{second.name}, in **{wins} of 6** draws, and tied in 1." in sentence
@@ -104,7 +123,9 @@ def test_the_sentence_counts_paired_wins():
 def test_a_gain_by_rounding_alone_is_a_tie():
     plain = play("", 1)["No weights"]
     for gain, wins in ((1e-15, False), (1e-3, True)):
-        rival = replace(plain, scores=(plain.scores[0]._replace(risk=plain.mean("risk") - gain),))
+        risk = plain.mean("risk") - gain
+        result = contest.Contest({"rival": [{"risk": risk}]}, {"risk": {"rival": risk}}, {}, 0.0)
+        rival = standings.Entry("rival", "Rival", result)
         assert rival.is_below(plain, "risk") == rival.beats(plain, "risk") == wins
 
 
@@ -117,7 +138,9 @@ def test_names_at_the_ends_of_curves_keep_their_order_and_their_distance():
 
 def test_the_true_weights_are_a_floor_for_the_error_but_not_for_the_risk():
     *others, truth = play(FOUR, 20).values()
-    assert truth.values("error") == pytest.approx([abs(1 - fit.weights.mean()) for fit in truth.fits])
+    assert truth.values("error") == pytest.approx(
+        [abs(1 - weights("True weights", 1000 * draw).mean()) for draw in range(20)]
+    )
     assert all((entry.values("error") >= truth.values("error") - 1e-12).all() for entry in others)
     assert all((entry.values("risk") < truth.values("risk")).any() for entry in others[1:])
 
@@ -127,9 +150,84 @@ def test_on_the_cubic_luck_picks_the_winner_and_any_weights_beat_none():
     errors, excess = (np.array([entry.values(measure) for entry in four]) for measure in ("error", "excess"))
     assert np.bincount(errors.argmin(axis=0)).max() < 15
     assert errors.min(axis=1).max() < errors.max(axis=1).min()  # the clouds overlap
-    assert 0 < np.mean(errors.argmin(axis=0) == excess.argmin(axis=0)) < 0.5
     assert excess.mean(axis=1).max() < 0.1 * plain.mean("excess")
     assert np.corrcoef(errors)[np.triu_indices(4, 1)].mean() > 0  # a hard draw is hard for all
+
+
+def test_the_closest_estimate_has_the_lowest_risk_in_about_three_samples_of_ten():
+    _, *four, _ = play(FOUR, 60).values()
+    closest, safest = (np.argmin([entry.values(m) for entry in four], axis=0) for m in ("error", "risk"))
+    assert np.mean(closest == safest) == pytest.approx(0.3, abs=0.14)  # nearer than to any other answer
+
+
+def test_the_switch_runs_the_nearest_forms_to_the_papers_and_leaves_the_others_alone():
+    forms = {
+        "KMM": ratio.KMM(ridge=0),
+        "KLIEP": ratio.KLIEP(min_coverage=0, hold_out="target"),
+        "ULSIF": ratio.ULSIF(clip="coefficients", criterion="squared"),
+        "KuLSIF": ratio.KuLSIF(),
+    }
+    entries = play("kmm kliep ulsif kulsif", 1, published=True)
+    for name, estimator in forms.items():
+        direct = ModelSettings().baseline().with_estimator(estimator)
+        assert entries[name].mean("error") == pytest.approx(direct.ratio_error)
+    assert ratio.LSIF().criterion == ratio.KuLSIF().criterion == "bounded"
+
+
+@pytest.mark.parametrize("published", [False, True])
+@pytest.mark.parametrize("view", LESSON.views[:4], ids=lambda view: view.id)
+def test_the_picture_and_the_text_say_which_form_is_on_show(view, published):
+    assert "published" in view.shown
+    assert not view.settings().published
+    methods = ("kmm", "kliep", "ulsif") if view is SAMPLE else ("kmm",)
+    settings = view.settings(methods=methods, published=published)
+    display = view.display(settings)
+    form, other = ("(published)", "(default)") if published else ("(default)", "(published)")
+    for shown in (*(str(chart.layout) for chart in display.charts), str(display.table)):
+        assert all(f"{method.upper()} {form}" in shown for method in methods)
+        assert other not in shown
+    assert ("nearest to published" if published else "additions of ours") in display.sentence
+    for text in (display.sentence, " ".join(LESSON.explanations[view.id].split())):
+        assert "Default KMM is nearly KuLSIF" in text
+        assert "neither is a second opinion on the other" in text
+    check_script(view.script(settings, display), display)
+    flipped = readouts(view.display(replace(settings, methods=("kmm",), published=not published)))
+    assert flipped["Lowest error"] != pytest.approx(readouts(display)["Lowest error"], rel=0.01)
+
+
+def test_default_kmm_is_nearly_kulsif_and_published_kmm_is_not():
+    def correlation(name, published=False, draws=8, **settings):
+        pairs = (
+            (weights(name, seed, published, **settings), weights("kulsif", seed, **settings))
+            for seed in range(0, 1000 * draws, 1000)
+        )
+        return np.median([np.corrcoef(*pair)[0, 1] for pair in pairs])
+
+    assert correlation("kmm") > 0.99
+    assert correlation("kmm", published=True) < 0.9
+    for scenario in ("two_bumps", "wide_target", "one_shifted"):
+        assert correlation("kmm", draws=3, scenario=scenario) > 0.9
+
+
+def test_our_additions_halve_the_ratio_error_of_kmm_and_kliep_but_a_fit_needs_only_averages():
+    ours, theirs = (play("kmm kliep ulsif", 20, published=published) for published in (False, True))
+    factors = {
+        name: np.median(theirs[name].values("error")) / np.median(ours[name].values("error")) for name in ours
+    }
+    assert min(factors["KMM"], factors["KLIEP"]) > 2
+    assert factors["ULSIF"] == pytest.approx(1, abs=0.4)
+    kmm, plain = theirs["KMM"], theirs["No weights"]
+    assert (kmm.values("excess") < 0.5 * plain.values("excess")).all()
+    assert (kmm.values("error") > plain.values("error")).any()
+
+
+def test_bars_are_95_percent_intervals_and_one_draw_has_none():
+    chart = DRAWS.display(DRAWS.settings()).charts[0]
+    bars = [trace["error_x"]["array"][0] for trace in chart.traces if "error_x" in trace]
+    assert bars == pytest.approx([margin(e.values("error")) for e in play(FOUR, 6).values()], rel=1e-3)
+    sizes = LESSON.view("sizes")
+    assert chart.key == sizes.display(sizes.settings()).charts[0].key == "bars: 95% interval"
+    assert DRAWS.display(DRAWS.settings(draws=1)).charts[0].key == ""
 
 
 def test_with_the_right_model_for_y_weights_add_noise():
@@ -139,11 +237,11 @@ def test_with_the_right_model_for_y_weights_add_noise():
 
 def test_without_overlap_the_risks_scatter_and_each_estimator_refuses_or_warns():
     entries = list(play(" ".join(ratio.ESTIMATORS), 2, scenario="no_overlap").values())[1:]
-    assert all(fit.warnings for entry in entries for fit in entry.fits)
+    assert all(trial["warnings"] for entry in entries for trial in entry.trials)
     risks = np.array([entry.values("risk") for entry in entries if not entry.refusals])
     assert (risks.max(axis=0) > 10 * risks.min(axis=0)).all()
     assert len(set(risks.argmin(axis=0))) > 1
-    assert all(fit.choice for entry in entries if entry.name == "AutoRatio" for fit in entry.fits)
+    assert all(trial["choice"] for entry in entries if entry.name == "AutoRatio" for trial in entry.trials)
 
 
 def test_with_no_shift_auto_ratio_usually_leans_to_equal_weights():

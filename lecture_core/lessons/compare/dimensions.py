@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from lecture_core.lessons.compare import knobs, trend
-from lecture_core.lessons.compare.contest import model_settings
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.lessons.compare.contest import experiment
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice
 from lecture_core.teaching.settings import stops
 
@@ -21,22 +21,11 @@ class Dimensions(trend.Trend):
     size: int = stops("Points a side $n$", (50, 100, 150, 200), default=150, help="The size of both samples.")
 
     def cases(self) -> dict[int, ModelSettings]:
-        sizes = {"n_source": self.size, "n_target": self.size}
-        return {d: model_settings(self, dimension=d, **sizes) for d in DIMENSIONS}
+        return {d: self.case(self.size, dimension=d) for d in DIMENSIONS}
 
     def position(self) -> int:
         return self.dimension
 
 
-_SHOWN = ("dimension", "methods", "scenario", "long_run")
-VIEW = View(
-    "dimensions",
-    "Against d",
-    Dimensions,
-    _SHOWN,
-    trend.run,
-    trend.present,
-    trend.script,
-    slow=True,
-    picks=("dimension", "measure"),
-)
+_SHOWN, _PICKS = ("dimension", "methods", "published", "scenario", "long_run"), ("dimension", "measure")
+VIEW = View("dimensions", "Against d", Dimensions, _SHOWN, experiment, trend.present, slow=True, picks=_PICKS)

@@ -10,7 +10,9 @@ from sklearn.isotonic import isotonic_regression
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.chart import numbers
 from lecture_core.checks import Array
-from lecture_core.lessons.compare.contest import NO_WEIGHTS, TRUE_WEIGHTS, Contest
+from lecture_core.lessons.compare.contest import NO_WEIGHTS, TRUE_WEIGHTS
+from lecture_core.lessons.compare.standings import Standings
+from lecture_core.teaching.uncertainty import margin
 
 _MEASURES: Mapping[str, tuple[str, Axis]] = {
     "error": ("Ratio error", Axis("mean distance from the true ratio", (-0.03, 1.4))),
@@ -23,35 +25,31 @@ _SYMBOLS = ("triangle-up", "triangle-down", "circle-open", "square-open", "diamo
 _LABEL_HEIGHT = 0.065  # as a share of the axis
 
 
-def measures_shown(contest: Contest, second: str) -> list[str]:
+def measures_shown(standings: Standings, second: str) -> list[str]:
     """The ratio error and the chosen measure. Where one does not exist, another stands in."""
     wanted = dict.fromkeys(("error", second, "excess", "ess"))
-    return [m for m in wanted if any(entry.mean(m) is not None for entry in contest.entries)][:2]
+    return [m for m in wanted if any(entry.mean(m) is not None for entry in standings.entries)][:2]
 
 
-def _look(contest: Contest, name: str) -> tuple[Role, str | None]:
+def _look(standings: Standings, name: str) -> tuple[Role, str | None]:
     """The colour of an entry, and what the legend calls it."""
     if name in (NO_WEIGHTS, TRUE_WEIGHTS):
         return Role.UNWEIGHTED if name == NO_WEIGHTS else Role.TRUE_WEIGHTS, None
-    measure, words = ("error", "ratio error") if contest.has_truth else ("risk", "risk")
-    if [name] == [entry.name for entry in contest.ranking(measure)[:1]]:
+    measure, words = ("error", "ratio error") if standings.has_truth else ("risk", "risk")
+    if [name] == [entry.name for entry in standings.ranking(measure)[:1]]:
         return Role.ESTIMATE, f"Estimator with the lowest {words}"
     return Role.RIVAL, "Others"
 
 
-def _standard_error(values: Array) -> float:
-    return float(values.std(ddof=1) / np.sqrt(len(values))) if len(values) > 1 else 0.0
-
-
-def row_chart(contest: Contest, measure: str) -> Chart:
-    """One row for each entry: its mean with a standard error, over a faint mark for each draw."""
-    (title, axis), entries = _MEASURES[measure], contest.entries
+def row_chart(standings: Standings, measure: str) -> Chart:
+    """One row for each entry: its mean with a 95% interval, over a faint mark for each draw."""
+    (title, axis), entries = _MEASURES[measure], standings.entries
     names = {float(row): entry.name for row, entry in enumerate(entries)}
     means = [f"{entry.name} {mean:.2g}" for entry in entries if (mean := entry.mean(measure)) is not None]
     alt = f"{title} as {axis.title}, one row for each way of weighting: {', '.join(means)}."
     chart = Chart(title, axis, Axis("", (len(entries) - 0.4, -0.6), ticks=names), alt=alt)
     chart.layout["xaxis"]["automargin"] = True  # as a log axis has, so that the rows of both charts line up
-    if (reference := contest.unweighted.mean(measure)) is not None:
+    if (reference := standings.unweighted.mean(measure)) is not None:
         chart.vline(axis.pin(reference)[0], Role.UNWEIGHTED)
     for row, entry in enumerate(entries):
         values = entry.values(measure)
@@ -59,8 +57,8 @@ def row_chart(contest: Contest, measure: str) -> Chart:
             if entry.refusals:
                 chart.label(axis.pin(-1)[0], row, "refused", Role.DANGER, xanchor="left")
             continue
-        role, legend = _look(contest, entry.name)
-        if contest.draws > 1:
+        role, legend = _look(standings, entry.name)
+        if standings.draws > 1:
             each = axis.pin(values[:_DRAWS_SHOWN])
             chart.points(each, np.full(len(each), row), role, size=6, opacity=0.25, symbol="circle")
         _add_mean(chart, row, values, role, legend)
@@ -73,18 +71,19 @@ def _add_mean(chart: Chart, row: int, values: Array, role: Role, legend: str | N
     arrow = None if place == mean else "triangle-left" if mean < place else "triangle-right"
     symbol = arrow or ("circle" if legend else None)
     chart.points(place, row, role, legend, size=13 if role is Role.ESTIMATE else 10, opacity=1, symbol=symbol)
-    mark = chart.traces[-1]
+    mark = chart.traces.pop()
     mark |= {"hoverinfo": "text", "text": f"{mean:.3g}", "legendrank": 1 if role is Role.ESTIMATE else 2}
     if len(values) > 1 and not arrow:
-        mark["error_x"] = {"array": numbers(_standard_error(values)), "color": role.colour(), "width": 4}
+        mark["error_x"] = {"array": numbers(margin(values)), "color": role.colour(), "width": 4}
+    chart.add(mark, legend)  # again, so that the chart names the bar's convention
 
 
-def curve_chart(contests: Mapping[int, Contest], marked: int, measure: str, against: str) -> Chart:
+def curve_chart(contests: Mapping[int, Standings], marked: int, measure: str, against: str) -> Chart:
     """One curve for each entry, named at its end. The best estimator at ``marked`` stands out."""
     title, axis = _MEASURES[measure]
     curves: dict[str, dict[int, Array]] = {}
-    for step, contest in contests.items():
-        for entry in contest.entries:
+    for step, standings in contests.items():
+        for entry in standings.entries:
             if (values := entry.values(measure)) is not None:
                 curves.setdefault(entry.name, {})[step] = values
     means = {name: [values.mean() for values in curve.values()] for name, curve in curves.items()}
@@ -101,7 +100,7 @@ def curve_chart(contests: Mapping[int, Contest], marked: int, measure: str, agai
     for (name, curve), height, symbol in zip(curves.items(), heights, cycle(_SYMBOLS)):
         role, steps, values = _look(contests[marked], name)[0], list(curve), vertical.pin(means[name])
         leads = role is Role.ESTIMATE
-        error = [_standard_error(each) for each in curve.values()] if leads else None
+        error = margin(list(curve.values()), axis=1) if leads and contests[marked].draws > 1 else None
         dash = "solid" if role is Role.RIVAL else None
         chart.line(
             steps, values, role, name, width=3.5 if leads else 1.5, dash=dash, markers=True, error=error

@@ -1,36 +1,42 @@
-"""A contest in numbers and words, and the script that repeats it."""
+"""A contest in numbers and words."""
 
 from collections.abc import Sequence
 
 from lecture_core.charts import Role
-from lecture_core.lessons.compare.contest import Contest, Entry, seeds
+from lecture_core.lessons.compare.contest import PUBLISHED
+from lecture_core.lessons.compare.standings import Entry, Standings
 from lecture_core.ratio import ESTIMATORS
-from lecture_core.teaching import scripts
-from lecture_core.teaching.display import Readout, Table, number
-from lecture_core.teaching.sample import ModelSettings
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.display import Readout, Table, Trail, number
 from lecture_core.teaching.standard import breakdowns
 
 _COLUMNS = {"error": "Ratio error", "risk": "Target risk", "ess": "Effective size", "time": "Time, ms"}
 
 
-def readouts(contest: Contest) -> list[Readout]:
-    def readout(label: str, entries: Sequence[Entry], measure: str, role: Role | None) -> Readout:
-        if measure == "error" and not contest.has_truth:
-            return Readout(label, "undefined", "There are no true weights to compare with.", role)
-        if not entries:
-            return Readout(label, "no estimate", "No estimator was chosen, or each one refused.", role)
-        value = entries[0].mean(measure)
-        averaged = f", averaged over {contest.draws} draws" * (contest.draws > 1)
-        help = f"{entries[0].name}: the {_COLUMNS[measure].lower()}{averaged}."
-        return Readout(label, "undefined" if value is None else value, help, role)
+def readouts(standings: Standings) -> list[Readout]:
+    at = Trail(standings.contest)
+    averaged = f", averaged over {standings.draws} draws" * (standings.draws > 1)
+
+    def readout(label: str, entry: Entry | None, measure: str, role: Role | None) -> Readout:
+        """With no entry, the lowest among the estimators."""
+        value = at.lowest[measure]
+        if not standings.has_truth and (measure == "error" or entry is standings.truly_weighted):
+            help = "There are no true weights to compare with."
+            return Readout(label, Trail(None), help, role, otherwise="undefined")
+        if entry:
+            value = at.means[measure][entry.key]
+        elif not (entry := next(iter(standings.ranking(measure)), None)):
+            help = "No estimator was chosen, or each one refused."
+            return Readout(label, value, help, role, otherwise="no estimate")
+        return Readout(label, value, f"{entry.name}: the {_COLUMNS[measure].lower()}{averaged}.", role)
 
     return [
-        readout("Error, no weights", [contest.unweighted], "error", Role.UNWEIGHTED),
-        readout("Lowest error", contest.ranking("error"), "error", Role.ESTIMATE),
-        readout("Risk, no weights", [contest.unweighted], "risk", Role.UNWEIGHTED),
-        readout("Lowest risk", contest.ranking("risk"), "risk", None),
-        readout("Risk, true weights", [contest.truly_weighted], "risk", Role.TRUE_WEIGHTS),
-        Readout("Best in class", contest.best_risk, "The lowest target risk of any model of this form."),
+        readout("Error, no weights", standings.unweighted, "error", Role.UNWEIGHTED),
+        readout("Lowest error", None, "error", Role.ESTIMATE),
+        readout("Risk, no weights", standings.unweighted, "risk", Role.UNWEIGHTED),
+        readout("Lowest risk", None, "risk", None),
+        readout("Risk, true weights", standings.truly_weighted, "risk", Role.TRUE_WEIGHTS),
+        Readout("Best in class", at.best_risk, "The lowest target risk of any model of this form."),
     ]
 
 
@@ -39,105 +45,73 @@ def text(entry: Entry, measure: str) -> str:
     return "–" if value is None else number(max(round(value), 1) if measure in ("ess", "time") else value)
 
 
-def verdict(contest: Contest) -> str:
+def verdict(standings: Standings) -> str:
     """Who won on each score, and whether that beat doing nothing. It starts in lower case."""
-    plain, by_risk = contest.unweighted, contest.ranking("risk")
+    plain, by_risk = standings.unweighted, standings.ranking("risk")
     if not by_risk:
-        reason = "every chosen estimator refused" if contest.estimators else "no estimator is chosen"
-        truth = f", and true weights give **{text(contest.truly_weighted, 'risk')}**" * contest.has_truth
+        reason = "every chosen estimator refused" if standings.estimators else "no estimator is chosen"
+        truth = f", and true weights give **{text(standings.truly_weighted, 'risk')}**" * standings.has_truth
         return f"{reason}. With no weights the target risk is **{text(plain, 'risk')}**{truth}."
     helped = sum(entry.is_below(plain, "risk") for entry in by_risk)
-    tally = f"**{helped} of {len(contest.estimators)}** cut the risk."
-    if not contest.has_truth:
-        lowest = (
-            f"**{by_risk[0].name}** has the lowest risk; the best in class is {number(contest.best_risk)}"
-        )
+    tally = f"**{helped} of {len(standings.estimators)}** cut the risk."
+    if not standings.has_truth:
+        best = number(standings.contest.best_risk)
+        lowest = f"**{by_risk[0].name}** has the lowest risk; the best in class is {best}"
         return f"there are no true weights to compare with. {lowest}. {tally}"
-    closest = contest.ranking("error")[0]
+    closest = standings.ranking("error")[0]
     if not closest.is_below(plain, "error"):
         return f"**no estimator** is closer to the ratio than equal weights are. {tally}"
     risk = "which also has" if closest is by_risk[0] else f"but **{by_risk[0].name}** has"
     return f"the estimator closest to the ratio is **{closest.name}**, {risk} the lowest risk. {tally}"
 
 
-def over_draws(contest: Contest) -> str:
-    return "on one sample" if contest.draws == 1 else f"over {contest.draws} draws"
+def forms(standings: Standings) -> str:
+    """What follows the sentence: which forms are on show, and which two estimators are nearly one."""
+    keys = [entry.key for entry in standings.estimators]
+    names = ", ".join(ESTIMATORS[key].__name__ for key in keys if key in PUBLISHED)
+    form = "nearest to published" if standings.published else "defaults, with additions of ours"
+    twins = " *Default KMM is nearly KuLSIF, so neither is a second opinion on the other.*"
+    return f" *{names}: {form}.*" * bool(names) + twins * ("kmm" in keys or "kulsif" in keys)
 
 
-def table(contest: Contest) -> Table:
-    rows = [[e.name, *(text(e, measure) for measure in _COLUMNS), _remark(e)] for e in contest.entries]
+def over_draws(standings: Standings) -> str:
+    return "on one sample" if standings.draws == 1 else f"over {standings.draws} draws"
+
+
+def table(standings: Standings) -> Table:
+    rows = [[e.name, *(text(e, measure) for measure in _COLUMNS), _remark(e)] for e in standings.entries]
     return Table(["Weights", *_COLUMNS.values(), "Remarks"], rows)
 
 
 def _remark(entry: Entry) -> str:
-    if len(entry.fits) == 1:
-        chosen = ", ".join(f"{model} ({share:.0%})" for model, share in entry.fits[0].choice[:3])
-        return " ".join([*[f"Chose {chosen}."] * bool(chosen), *entry.fits[0].warnings])
-    draws = len(entry.fits)
+    draws, first = len(entry.trials), entry.trials[0]
+    if draws == 1:
+        models = list(first.get("choice", {}).items())[:3]
+        chosen = ", ".join(f"{model} ({share:.0%})" for model, share in models)
+        return " ".join([*[f"Chose {chosen}."] * bool(chosen), *first.get("warnings", [])])
     if entry.refusals:
         return f"Refused {entry.refusals} of {draws} draws."
-    firsts = [fit.choice[0][0] for fit in entry.fits if fit.choice]
+    firsts = [next(iter(trial["choice"])) for trial in entry.trials if trial.get("choice")]
     usual = max(firsts, key=firsts.count, default="")
-    warned = sum(bool(fit.warnings) for fit in entry.fits)
+    warned = sum(bool(trial.get("warnings")) for trial in entry.trials)
     return (
         f"First choice in {firsts.count(usual)} of {draws} draws: {usual}. " * bool(firsts)
         + f"Warned in {warned} of {draws} draws." * bool(warned)
     ).strip()
 
 
-def warnings(contests: Sequence[Contest], wanted: int = 1, long: bool = False) -> list[str]:
+def warnings(
+    scenario: Scenario, steps: Sequence[Standings], wanted: int = 1, long: bool = False
+) -> list[str]:
     """Where the mathematics fails, who refused, and whether the study was cut short of ``wanted`` draws."""
-    found = breakdowns(contests[0].settings.build_scenario())
-    refused = dict.fromkeys(e.name for contest in contests for e in contest.estimators if e.refusals)
+    found = breakdowns(scenario)
+    refused = dict.fromkeys(e.name for standings in steps for e in standings.estimators if e.refusals)
     if refused:
         found.append(
             f"Refused a sample, finding no usable weights: {', '.join(refused)}. "
             "An estimator has no score where it refused any draw."
         )
-    if contests[0].draws < wanted:
+    if steps[0].draws < wanted:
         advice = "Choose fewer estimators" + ("" if long else ", or start the long run")
-        found.append(f"To keep the wait short, this shows {contests[0].draws} of {wanted} draws. {advice}.")
+        found.append(f"To keep the wait short, this shows {steps[0].draws} of {wanted} draws. {advice}.")
     return found
-
-
-def script(settings: ModelSettings, methods: Sequence[str], draws: int) -> str:
-    names = [ESTIMATORS[method].__name__ for method in methods]
-    listed = "".join(f'\n    "{name}": ratio.{name}(),' for name in names) + "\n" * bool(names)
-    has_ratio = settings.build_scenario().has_ratio
-    truth = '\nreport("True weights", lambda sample: scenario.ratio(sample.x_source))' * has_ratio
-    error = "weights.ratio_error(w, scenario.ratio(x))" if has_ratio else "np.nan  # no ratio exists"
-    return scripts.script(
-        f"""
-        import numpy as np
-
-        from lecture_core import learners, ratio, scenarios, weights
-
-        scenario = {settings.scenario_code()}
-        learner = {settings.learner_code()}
-        seeds = {seeds(settings.seed, draws) if draws > 1 else [settings.seed]}
-        samples = [scenario.draw({settings.n_source}, {settings.n_target}, seed) for seed in seeds]
-        """,
-        f"estimators = {{{listed}}}",
-        f"""
-
-        def scores(sample, w):
-            x, y = sample.x_source, sample.y_source
-            error = {error}
-            risk = scenario.risk(learner.fit(x, y, w))
-            return error, risk, weights.effective_sample_size(w)
-
-
-        def report(name, weigh):
-            try:
-                error, risk, ess = np.mean([scores(s, weigh(s)) for s in samples], axis=0)
-                print(f"{{name}}: ratio error {{error:.4g}}, risk {{risk:.4g}}, ESS {{ess:.4g}}")
-            except ValueError as refusal:
-                print(f"{{name}}: {{refusal}}")
-
-
-        for name, estimator in estimators.items():
-            report(name, lambda s: estimator.fit(source=s.x_source, target=s.x_target).weights_)
-        """,
-        f'report("No weights", lambda sample: np.ones(len(sample.x_source))){truth}\n'
-        'print(f"Best in class: {scenario.risk(scenario.best_fit(learner)):.4g}")',
-    )

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from lecture_core.lessons.compare import knobs, trend
-from lecture_core.lessons.compare.contest import model_settings
-from lecture_core.teaching.lesson import OldView as View
+from lecture_core.lessons.compare.contest import experiment
+from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice
 from lecture_core.teaching.settings import stops
 
@@ -22,21 +22,11 @@ class Sizes(trend.Trend):
     )
 
     def cases(self) -> dict[int, ModelSettings]:
-        return {n: model_settings(self, n_source=n, n_target=n) for n in SIZES}
+        return {n: self.case(n) for n in SIZES}
 
     def position(self) -> int:
         return self.size
 
 
-_SHOWN = ("size", "methods", "scenario", "long_run")
-VIEW = View(
-    "sizes",
-    "Against n",
-    Sizes,
-    _SHOWN,
-    trend.run,
-    trend.present,
-    trend.script,
-    slow=True,
-    picks=("size", "measure"),
-)
+_SHOWN, _PICKS = ("size", "methods", "published", "scenario", "long_run"), ("size", "measure")
+VIEW = View("sizes", "Against n", Sizes, _SHOWN, experiment, trend.present, slow=True, picks=_PICKS)
