@@ -186,7 +186,7 @@ def test_the_picture_and_the_text_say_which_form_is_on_show(view, published):
     for shown in (*(str(chart.layout) for chart in display.charts), str(display.table)):
         assert all(f"{method.upper()} {form}" in shown for method in methods)
         assert other not in shown
-    assert ("nearest to published" if published else "additions of ours") in display.sentence
+    assert ("Nearest to published" if published else "With our additions") in display.sentence
     for text in (display.sentence, " ".join(LESSON.explanations[view.id].split())):
         assert "Default KMM is nearly KuLSIF" in text
         assert "neither is a second opinion on the other" in text

@@ -38,8 +38,8 @@ def _sentence(standings: Standings) -> str:
     wins = first.beats(second, "error")
     ties = standings.draws - wins - second.beats(first, "error")
     return (
-        f"Of the estimators, **{first.name}** has the lowest mean error, {report.text(first, 'error')} "
-        f"(no weights: {report.text(standings.unweighted, 'error')}). It beat the runner-up, {second.name}, "
+        f"Of the estimators, **{first.name}** has the lowest mean error, {report.text(first, 'error')}. "
+        f"It beat the runner-up, {second.name}, "
         f"in **{wins} of {standings.draws}** draws{f', and tied in {ties}' * (ties > 0)}."
     )
 

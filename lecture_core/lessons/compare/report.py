@@ -69,9 +69,9 @@ def forms(standings: Standings) -> str:
     """What follows the sentence: which forms are on show, and which two estimators are nearly one."""
     keys = [entry.key for entry in standings.estimators]
     names = ", ".join(ESTIMATORS[key].__name__ for key in keys if key in PUBLISHED)
-    form = "nearest to published" if standings.published else "defaults, with additions of ours"
+    form = "Nearest to published" if standings.published else "With our additions"
     twins = " *Default KMM is nearly KuLSIF, so neither is a second opinion on the other.*"
-    return f" *{names}: {form}.*" * bool(names) + twins * ("kmm" in keys or "kulsif" in keys)
+    return f" *{form}: {names}.*" * bool(names) + twins * ("kmm" in keys or "kulsif" in keys)
 
 
 def over_draws(standings: Standings) -> str:

@@ -99,7 +99,7 @@ def _error_chart(settings: Links, result: Mapping[str, Fits]) -> Chart:
     chart = Chart(
         "Error against n",
         Axis("points a side, n", (42, 5200), log=True, ticks={n: str(n) for n in SIZES}),
-        Axis("average error of the ratio", (0.004, 0.6), log=True),
+        Axis("average error of the ratio", (0.003, 0.6), log=True),
         alt="Each link's error against sample size on log axes, beside a line that falls as one over root n.",
     ).shade(size / 1.08, size * 1.08, Role.TRUTH)
     guide = 0.7 / np.sqrt(SIZES)
