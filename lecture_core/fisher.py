@@ -24,7 +24,7 @@ from scipy.special import expit
 
 from lecture_core.checks import Array, as_numbers, as_points, as_vector, as_weights, check_count, check_number
 from lecture_core.learners import fit_polynomials
-from lecture_core.solvers import stacked
+from lecture_core.solvers.shared import stacked
 
 __all__ = ["LinearModel", "LogisticModel", "normal_rule", "trace"]
 

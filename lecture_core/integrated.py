@@ -23,7 +23,7 @@ from lecture_core.checks import (
     in_row_order,
 )
 from lecture_core.learners import polynomial_features
-from lecture_core.solvers.logistic import fit_logistic, weighted_gram
+from lecture_core.solvers.shared.logistic import fit_logistic, weighted_gram
 from lecture_core.weights import Scaling, overlap
 
 __all__ = ["IntegratedModel"]

@@ -40,6 +40,11 @@ class Kernel(ABC):
     def evaluate(self, x: Array, other: Array) -> Array:
         """The same for arrays of shape (n, d) and (m, d), without checks."""
 
+    def diagonal(self, x: Array) -> Array:
+        """k(x, x) at each row, without checks."""
+        blocks = (x[start : start + 64] for start in range(0, len(x), 64))
+        return np.concatenate([self.evaluate(block, block).diagonal() for block in blocks])
+
 
 class TranslationInvariant(Kernel):
     """A kernel that depends on x − x′ alone, and is 1 where they agree.
@@ -47,6 +52,9 @@ class TranslationInvariant(Kernel):
     By Bochner's theorem it is an average of cosines, k(x, x′) = ∫ cos⟨ω, x − x′⟩ λ(ω) dω. It is
     characteristic (it tells any two laws apart) exactly when the spectrum λ vanishes on no open set.
     """
+
+    def diagonal(self, x: Array) -> Array:
+        return np.ones(len(x))
 
     def spectrum(self, frequencies: ArrayLike) -> Array:
         """The probability density λ at each angular frequency ω, one a row."""

@@ -29,7 +29,7 @@ from lecture_core.checks import (
     in_row_order,
 )
 from lecture_core.kernels import Gaussian, Kernel
-from lecture_core.solvers.stacked import least_squares
+from lecture_core.solvers.shared.stacked import least_squares
 from lecture_core.weights import normalise
 
 __all__ = ["SVM", "KernelRidge", "Logistic", "PolynomialRidge", "fit_polynomials", "polynomial_features"]

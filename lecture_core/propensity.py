@@ -15,7 +15,7 @@ from sklearn.isotonic import IsotonicRegression
 
 from lecture_core.cautions import NoOverlap, OverlapWarning
 from lecture_core.checks import Array, as_points, as_vector, check_choice, check_count, in_row_order
-from lecture_core.solvers.logistic import fit_logistic
+from lecture_core.solvers.shared.logistic import fit_logistic
 from lecture_core.weights import Scaling
 
 __all__ = [

@@ -1,22 +1,27 @@
-"""Estimators of the density ratio w(x): the target's density over the source's."""
+"""Estimators of the density ratio w(x): the target's density over the source's.
+
+Each method's file opens with its plain form, ``<method>_weights``: the slide as a few lines of code, on
+arrays of shape (n, d) in their own units, with no tuning and no checks. On real data, use the class.
+"""
 
 from collections.abc import Mapping
 from types import MappingProxyType
 
 from lecture_core.ratio.auto import AutoRatio
-from lecture_core.ratio.ball import BallRatio
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.ratio.classifier import ClassifierRatio
-from lecture_core.ratio.kliep import KLIEP
-from lecture_core.ratio.kmm import KMM
-from lecture_core.ratio.kulsif import KuLSIF
+from lecture_core.ratio.ball import BallRatio, ball_weights
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.classifier import ClassifierRatio, classifier_weights
+from lecture_core.ratio.kliep import KLIEP, kliep_weights
+from lecture_core.ratio.kmm import KMM, kmm_weights
+from lecture_core.ratio.kulsif import KuLSIF, kulsif_weights
 from lecture_core.ratio.lepski import lepski_at, lepski_curve
 from lecture_core.ratio.local_polynomial import local_polynomial_at, local_polynomial_curves
-from lecture_core.ratio.lsif import LSIF
-from lecture_core.ratio.nwj import NWJ
-from lecture_core.ratio.semiparametric import SemiParametric
-from lecture_core.ratio.separate_densities import SeparateDensities
-from lecture_core.ratio.ulsif import ULSIF
+from lecture_core.ratio.lsif import LSIF, lsif_weights
+from lecture_core.ratio.nwj import NWJ, nwj_weights
+from lecture_core.ratio.semiparametric import SemiParametric, semiparametric_weights
+from lecture_core.ratio.separate_densities import SeparateDensities, separate_densities_weights
+from lecture_core.ratio.tuning import Tuning
+from lecture_core.ratio.ulsif import ULSIF, ulsif_weights
 
 __all__ = [
     "ESTIMATORS",
@@ -33,10 +38,20 @@ __all__ = [
     "SemiParametric",
     "SeparateDensities",
     "Tuning",
+    "ball_weights",
+    "classifier_weights",
+    "kliep_weights",
+    "kmm_weights",
+    "kulsif_weights",
     "lepski_at",
     "lepski_curve",
     "local_polynomial_at",
     "local_polynomial_curves",
+    "lsif_weights",
+    "nwj_weights",
+    "semiparametric_weights",
+    "separate_densities_weights",
+    "ulsif_weights",
 ]
 
 #: Every estimator, under the identifier that links use. An identifier must never change.

@@ -3,21 +3,29 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
-from lecture_core.cautions import NotTuned, Unstable
+from lecture_core.cautions import Unstable
 from lecture_core.checks import Array, check_number
 from lecture_core.kernels import thin
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.solvers.ball_counts import count_within
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import Grid
+from lecture_core.solvers.ball import count_within
+
+
+def ball_weights(source: Array, target: Array, *, radius: float, threshold: float) -> Array:
+    """Weights at the source points: the target's share of the ball around each, over the source's share."""
+    target_share = np.mean(cdist(source, target) <= radius, axis=1)
+    source_share = np.mean(cdist(source, source) <= radius, axis=1)
+    return np.where(source_share >= threshold, target_share / source_share, 0)
+
 
 _GRID_SIZE = 48
 _HELD_OUT = 1000  # the most points of each sample that take a turn at being left out
-_CLEAR_GAIN = 0.02  # a difference in held-out loss that is worth a warning
 
 
 class BallRatio(RatioEstimator):
-    """Kpotufe's estimator: the target's share of a ball around x, over the source's share of it.
+    """Kpotufe's estimator. To ``ball_weights`` it adds tuning, new points, and counts in little memory.
 
         ŵ(x) = (N₀ / n₀) / (N₁ / n₁)   if N₁ / n₁ ≥ α,   and 0 otherwise.
 
@@ -62,7 +70,13 @@ class BallRatio(RatioEstimator):
             self.threshold_ = default_threshold(len(source))
         else:
             self.threshold_ = check_number(self.threshold, "threshold", at_least=0, at_most=1)
-        self.radius_ = self._tune() if self.radius is None else check_number(self.radius, "radius", above=0)
+        if self.radius is None:
+            radii = _radius_grid(source, target)
+            (self.radius_,) = self._tune(
+                self._losses, min(len(source), len(target)), radius=Grid(radii, radii[-1])
+            )
+        else:
+            self.radius_ = check_number(self.radius, "radius", above=0)
         weights = self._ratio(source)
         self._warn_of_lost_target()
         return weights
@@ -70,16 +84,19 @@ class BallRatio(RatioEstimator):
     def _ratio(self, x: Array) -> Array:
         return ball_estimates(x, self._source, self._target, np.array([self.radius_]), self.threshold_)[:, 0]
 
-    def _tune(self) -> float:
-        radii = _radius_grid(self._source, self._target)
-        if min(len(self._source), len(self._target)) < 2:
-            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
-            return float(radii[-1])
-        losses = held_out_losses(self._source, self._target, radii, self.threshold_)
+    def _losses(self, radii: Array) -> Array:
         # The loss jumps whenever a point enters a ball. Averaging over nearby radii evens out lucky dips.
-        self.tuning_ = Tuning({"radius": radii}, gaussian_filter1d(losses, 1.5, mode="nearest"))
-        self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
-        return self.tuning_.best["radius"]
+        losses = held_out_losses(self._source, self._target, radii, self.threshold_)
+        return gaussian_filter1d(losses, 1.5, mode="nearest")
+
+    def _why_no_weights(self) -> str:
+        largest = count_within(self._source, self._source, self.radius_).max() / len(self._source)
+        if largest < self.threshold_:
+            return (
+                f"no ball reaches the threshold of {self.threshold_:.3g}; the fullest holds {largest:.3g} of "
+                "the source. Try a lower threshold or a larger radius."
+            )
+        return "no ball that holds enough source points holds a target point. Try a larger radius."
 
     def _warn_of_lost_target(self) -> None:
         counts = count_within(thin(self._target, _HELD_OUT), self._source, self.radius_)

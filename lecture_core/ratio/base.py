@@ -1,7 +1,6 @@
-"""What every density-ratio estimator shares: input checks, scaling, clipping and warnings."""
+"""What every density-ratio estimator shares: input checks, scaling, tuning, clipping and warnings."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from typing import ClassVar, Self
 
 import numpy as np
@@ -15,38 +14,19 @@ from lecture_core.cautions import (
     GridEdge,
     NoOverlap,
     NoSurveyWeights,
+    NotConverged,
+    NotTuned,
     NoUsableWeights,
     OffScale,
     PoorOverlap,
     TooManyRows,
+    Unstable,
 )
 from lecture_core.checks import Array, as_points, as_samples, check_choice, column_names, in_column_order
 from lecture_core.ratio.survey import Survey, row_weights
+from lecture_core.ratio.tuning import CLEAR_LOSS, Grid, Tuning
+from lecture_core.solvers.shared.clarabel import Solution
 from lecture_core.weights import Scaling, effective_sample_size, overlap
-
-
-@dataclass(frozen=True, eq=False)
-class Tuning:
-    """A grid search. ``losses`` has one axis for each grid, in order; lower is better, ∞ is unusable."""
-
-    grids: Mapping[str, Array]
-    losses: Array
-
-    @property
-    def best(self) -> dict[str, float]:
-        position = np.unravel_index(np.argmin(self.losses), self.losses.shape)
-        return {name: float(grid[i]) for (name, grid), i in zip(self.grids.items(), position, strict=True)}
-
-    def edge_warnings(self, clear_gain: float) -> list[Caution]:
-        """One for each rising grid whose first value beats the rest by ``clear_gain``.
-
-        Only that rough end matters: beyond the smooth end, a fit hardly changes.
-        """
-        return [
-            GridEdge(f"Tuning chose the smallest {name} on its grid. Try a smaller one.")
-            for axis, (name, grid) in enumerate(self.grids.items())
-            if len(grid) > 1 and self.losses.min() < np.delete(self.losses, 0, axis).min() - clear_gain
-        ]
 
 
 class RatioEstimator(BaseEstimator):
@@ -116,6 +96,9 @@ class RatioEstimator(BaseEstimator):
             raise self._no_usable_weights()
         self.weights_ = np.maximum(self.raw_weights_, 0)
         self._warn_of_poor_weights()
+        if any(isinstance(w, PoorOverlap | FewEffective | Unstable | NotConverged) for w in self.warnings_):
+            # A rougher fit, which the edge of a grid would advise, mends none of those.
+            self.warnings_ = [w for w in self.warnings_ if not isinstance(w, GridEdge)]
         return self
 
     def ratio(self, x: ArrayLike, *, clip: bool = True) -> Array:
@@ -133,6 +116,45 @@ class RatioEstimator(BaseEstimator):
         """The unclipped estimate at new points."""
         raise NotImplementedError
 
+    def _tune(self, losses: Callable[..., Array], smallest: int, **grids: Grid) -> list[float]:
+        """The arguments named in ``grids``: each as given, or else the best on its grid.
+
+        ``losses`` takes an array of values for each, and scores every combination. ``smallest`` is the size
+        of the smallest sample that it leaves points out of.
+        """
+        values = {name: getattr(self, name) for name in grids}
+        free = {name: grid.values for name, grid in grids.items() if values[name] is None}
+        if free and self._can_tune(smallest):
+            table = losses(
+                *(free.get(name, np.array([value], dtype=float)) for name, value in values.items())
+            )
+            values |= self._choose(Tuning(free, np.reshape(table, [len(grid) for grid in free.values()])))
+        return [float(grids[name].untuned if value is None else value) for name, value in values.items()]
+
+    def _can_tune(self, smallest: int) -> bool:
+        if smallest < 2:
+            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
+        return smallest >= 2
+
+    def _choose(
+        self, tuning: Tuning, clear_gain: float = CLEAR_LOSS, closed: Collection[str] = ()
+    ) -> dict[str, float]:
+        """Keep a finished search, and give its best. A ``closed`` grid has no smaller value to advise."""
+        self.tuning_ = tuning
+        self.warnings_ += tuning.edge_warnings(clear_gain, closed)
+        return tuning.best
+
+    def _accept(self, solution: Solution) -> Array:
+        """cvxpy's answer as it is, with a warning if cvxpy does not vouch for it."""
+        if solution.status != "optimal":
+            short = f'cvxpy stopped with the status "{solution.status}", so better weights may exist.'
+            self.warnings_.append(NotConverged(short))
+        return solution.value
+
+    def _why_no_weights(self) -> str:
+        """The cause, in the method's own terms, where the samples do overlap."""
+        return "at these settings the estimate is 0 at every source point. Try a larger bandwidth."
+
     def _prepared(self, points: Array) -> Array:
         return self.scaling_(points).take(self.columns_used_, axis=1)
 
@@ -148,9 +170,7 @@ class RatioEstimator(BaseEstimator):
         opening = f"{type(self).__name__} found no usable weights"
         if self.overlap_.poor:
             return NoOverlap(f"{opening}: source and target do not overlap enough.")
-        return NoUsableWeights(
-            f"{opening}: at these settings it sees no overlap between source and target; try more smoothing."
-        )
+        return NoUsableWeights(f"{opening}: {self._why_no_weights()}")
 
     def _warn_of_poor_weights(self) -> None:
         if self.overlap_.poor:

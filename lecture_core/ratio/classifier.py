@@ -8,19 +8,34 @@ from sklearn.base import clone
 
 from lecture_core.cautions import NoSurveyWeights, NotConverged, Unstable
 from lecture_core.checks import Array, check_choice, check_count, check_number
-from lecture_core.kernels import thin
+from lecture_core.kernels import median_distance, thin
 from lecture_core.propensity import CALIBRATIONS, calibrator, ratio_from_scores
 from lecture_core.ratio.base import RatioEstimator
-from lecture_core.ratio.domain_logistic import FEATURES, PenalisedLogistic, bases, most_evident, worth_trying
 from lecture_core.ratio.survey import worth
+from lecture_core.ratio.tuning import CLEAR_EVIDENCE, Tuning
 from lecture_core.selection import fit_weighted
+from lecture_core.solvers.classifier import FEATURES, Basis, PenalisedLogistic, evidence_losses, worth_trying
+from lecture_core.solvers.shared.bumps import choose_centres
+
+
+def classifier_weights(source: Array, target: Array, *, classifier: Any) -> Array:
+    """Weights at the source points, from the odds of any scikit-learn classifier."""
+    n1, n0 = len(source), len(target)
+    x, z = np.vstack([source, target]), np.repeat([1, 0], [n1, n0])  # z = 1 marks the source
+    p = clone(classifier).fit(x, z).predict_proba(source)[:, 1]
+    return n1 / n0 * (1 - p) / p
+
 
 _TUNING_ROWS = 4000  # a side
-_CLEAR_GAIN = 1.0  # a difference in log evidence that is worth a warning
+_PENALTIES = 10.0 ** np.arange(-4, 4.1, 0.5)
+_BANDWIDTHS = (0.25, 0.5, 1.0)  # in units of the median distance between points
+_CENTRES = 100
 
 
 class ClassifierRatio(RatioEstimator):
     """The ratio from a classifier that tells the source (Z = 1) from the target (Z = 0).
+
+    To ``classifier_weights`` it adds a default classifier, tuning, cross-fitting and calibration.
 
     With n₁ source and n₀ target points, and the propensity score p(x) = P(Z = 1 | X = x),
 
@@ -124,9 +139,15 @@ class ClassifierRatio(RatioEstimator):
 
     def _trained(self, untrained: Any, x: Array, z: Array, rows: Any) -> Any:
         if self._survey.is_even:
-            return clone(untrained).fit(x[rows], z[rows])
-        masses = worth(np.r_[self._survey.source, self._survey.target])
-        return fit_weighted(untrained, x[rows], z[rows], masses[rows])
+            model = clone(untrained).fit(x[rows], z[rows])
+        else:
+            masses = worth(np.r_[self._survey.source, self._survey.target])
+            model = fit_weighted(untrained, x[rows], z[rows], masses[rows])
+        if self.classifier is None and not model.converged_:
+            status = f' (cvxpy\'s status is "{model.status_}")' if self.solver == "cvxpy" else ""
+            short = NotConverged(f"The logistic regression did not converge{status}. Try a larger penalty.")
+            self.warnings_ += [short] if short not in self.warnings_ else []
+        return model
 
     def _ratio(self, x: Array) -> Array:
         return self._weights(_scores(self.classifier_, x))
@@ -152,17 +173,36 @@ class ClassifierRatio(RatioEstimator):
     def _tuned_logistic(self, source: Array, target: Array) -> PenalisedLogistic:
         x, z = _pooled(thin(source, _TUNING_ROWS), thin(target, _TUNING_ROWS))
         kinds = [self.features] if self.features else worth_trying(x.shape[1])
-        options = {kind: bases(kind, x, self.bandwidth, self.random_state) for kind in kinds}
+        options = {kind: self._bases(kind, x) for kind in kinds}
         if self.features and self.penalty and len(options[self.features]) == 1:
             basis, self.penalty_ = options[self.features][0], float(self.penalty)
         else:
-            best = {kind: most_evident(options[kind], self.penalty, x, z) for kind in kinds}
-            self.evidence_ = {kind: -float(found.tuning.losses.min()) for kind, found in best.items()}
-            basis, self.penalty_, self.tuning_ = best[max(best, key=self.evidence_.__getitem__)]
-            self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
+            searches = {kind: self._search(bases, x, z) for kind, bases in options.items()}
+            self.evidence_ = {kind: -float(search.losses.min()) for kind, search in searches.items()}
+            kind = max(kinds, key=self.evidence_.__getitem__)
+            best = self._choose(searches[kind], CLEAR_EVIDENCE)
+            basis = next(b for b in options[kind] if b.bandwidth == best.get("bandwidth", b.bandwidth))
+            self.penalty_ = best["penalty"]
         self.features_ = basis.features
         self.bandwidth_ = basis.bandwidth if basis.features == "kernel" else None
         return PenalisedLogistic(basis, self.penalty_, self.solver)
+
+    def _bases(self, features: str, x: Array) -> list[Basis]:
+        """One basis, or one for each bandwidth on a grid. None of them depends on the labels."""
+        if features != "kernel":
+            return [Basis(features)]
+        widths = median_distance(x) * np.array(_BANDWIDTHS) if self.bandwidth is None else [self.bandwidth]
+        centres = choose_centres(x, _CENTRES, self.random_state)
+        return [Basis.of_bumps(centres, float(width)) for width in widths]
+
+    def _search(self, bases: list[Basis], x: Array, z: Array) -> Tuning:
+        penalties = _PENALTIES if self.penalty is None else np.array([float(self.penalty)])
+        losses = evidence_losses(bases, penalties, x, z)
+        if len(bases) == 1:
+            return Tuning({"penalty": penalties}, losses[0])
+        return Tuning(
+            {"bandwidth": np.array([basis.bandwidth for basis in bases]), "penalty": penalties}, losses
+        )
 
     def _seeded(self) -> Any:
         """A copy of the caller's classifier that gives the same answer twice, inside a pipeline too."""
@@ -177,10 +217,6 @@ class ClassifierRatio(RatioEstimator):
         return points if as_given else super()._prepared(points)
 
     def _warn_of_bad_scores(self, weights: Array) -> None:
-        if self.classifier is None and not self.classifier_.converged_:
-            self.warnings_.append(
-                NotConverged("The logistic regression did not converge. Try a larger penalty.")
-            )
         if capped := int(np.sum(weights == len(weights))):
             self.warnings_.append(
                 Unstable(

@@ -1,26 +1,49 @@
 """KLIEP (§3.4.5): the sum of bumps that makes the target sample most likely."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_core.cautions import NotConverged, NotTuned, Unstable
+from lecture_core.cautions import NotConverged, Unstable
 from lecture_core.checks import Array, as_vector, check_choice, check_count, check_number
-from lecture_core.kernels import median_distance
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.ratio.basis import bumps, choose_centres, in_blocks, squared_distances, sum_of_bumps
-from lecture_core.solvers.clarabel import solve_quietly
-from lecture_core.solvers.mixture import fit_shares, likelihood_gap
-from lecture_core.solvers.mixture_search import held_out_scores, make_folds
+from lecture_core.kernels import Gaussian
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import bandwidth_grid
+from lecture_core.solvers.kliep.mixture import fit_shares, likelihood_gap
+from lecture_core.solvers.kliep.search import held_out_scores, make_folds
+from lecture_core.solvers.shared.bumps import (
+    bumps,
+    choose_centres,
+    in_blocks,
+    squared_distances,
+    sum_of_bumps,
+)
+from lecture_core.solvers.shared.clarabel import Solution, solve
+
+
+def kliep_weights(source: Array, target: Array, *, bandwidth: float) -> Array:
+    """Weights at the source points, from the sum of bumps under which the target is likeliest."""
+    import cvxpy as cp
+
+    bump = Gaussian(bandwidth)  # one on each target point
+    on_source, on_target = bump(source, target), bump(target, target)
+    alpha = cp.Variable(len(target), nonneg=True)
+    likelihood = cp.sum(cp.log(on_target @ alpha))
+    mean_weight = on_source.mean(axis=0) @ alpha
+    cp.Problem(cp.Maximize(likelihood), [mean_weight == 1]).solve("CLARABEL")
+    return on_source @ np.array(alpha.value)
+
 
 _BANDWIDTHS = 2.0 ** np.r_[-4:0.5:0.5, 1, 2]  # in units of the median distance between points
 _FOLDS = 5
 _TUNING_ROWS = 2000
-_CLEAR_GAIN = 0.02  # a difference in held-out score that is worth a warning
 
 
 class KLIEP(RatioEstimator):
     """The Kullback–Leibler importance estimation procedure.
 
+    To ``kliep_weights`` it adds tuning, a fast solver, and the three defaults of ours below.
     It models the ratio as w(x) = Σ αᵣ φᵣ(x), and brings w · (source law) as near to the target law as
     it can in KL divergence, by solving
 
@@ -87,14 +110,15 @@ class KLIEP(RatioEstimator):
         drawn, masses = self._survey.drawn(source, target), self._survey.target
         self._centres = choose_centres(drawn[1], self.n_centres, self.random_state)
         self.centres_ = self._in_data_units(self._centres)
-        self.bandwidth_ = self._tune(*drawn) if self.bandwidth is None else self.bandwidth
+        self.bandwidth_ = self._bandwidth(*drawn)
 
         blocks = zip(in_blocks(self._survey.source), in_blocks(source), strict=True)
         mass = np.sum([weights @ self._basis(block) for weights, block in blocks], axis=0) / len(source)
         used = np.flatnonzero(mass >= self._least_mass(len(source)))
+        self._most_coverage = float(mass[:-1].max() * len(source))
         if len(used) == 1:
             raise self._no_usable_weights()
-        if len(used) < len(mass) / 2:
+        if len(used) < len(mass) / 2 and not self.overlap_.poor:
             self.warnings_.append(
                 Unstable(
                     f"{len(mass) - len(used)} of the {len(mass) - 1} bumps reach too few source points and "
@@ -103,8 +127,9 @@ class KLIEP(RatioEstimator):
             )
         # With βᵣ = αᵣ · massᵣ the constraint reads Σβᵣ = 1: this is the likelihood of a mixture.
         components = self._basis(target)[:, used] / mass[used]
-        shares = (solve_with_cvxpy if self.solver == "cvxpy" else fit_shares)(components, masses=masses)
-        if likelihood_gap(components, shares, masses) > 1e-3:
+        if self.solver == "cvxpy":
+            shares = np.maximum(self._accept(solve_with_cvxpy(components, masses)), 1e-15)
+        elif likelihood_gap(components, shares := fit_shares(components, masses=masses), masses) > 1e-3:
             self.warnings_.append(NotConverged("The solver did not converge, so better weights may exist."))
 
         alpha = np.zeros(len(mass))
@@ -119,27 +144,34 @@ class KLIEP(RatioEstimator):
     def _basis(self, x: Array) -> Array:
         return bumps(_distances(x, self._centres), self.bandwidth_)
 
-    def _tune(self, source: Array, target: Array) -> float:
-        typical = median_distance(np.vstack([source, target]))
-        given = self.bandwidth_grid
-        grid = typical * _BANDWIDTHS if given is None else np.unique(as_vector(given, "bandwidth_grid"))
-        split_source = self.hold_out == "both"
-        count = min(_FOLDS, len(target), len(source) if split_source else _FOLDS)
-        if count < 2:
-            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to hold out."))
-            return typical
+    def _bandwidth(self, source: Array, target: Array) -> float:
+        grid = bandwidth_grid(_BANDWIDTHS, self.bandwidth, source, target)
+        if self.bandwidth_grid is not None:
+            grid = grid._replace(values=np.unique(as_vector(self.bandwidth_grid, "bandwidth_grid")))
+        count = min(_FOLDS, len(target), len(source) if self.hold_out == "both" else _FOLDS)
+        (best,) = self._tune(partial(self._losses, source, target, count), count, bandwidth=grid)
+        unusable = self.tuning_ is not None and not np.isfinite(self.tuning_.losses).any()
+        return float(grid.values[-1]) if unusable else best
 
+    def _losses(self, source: Array, target: Array, count: int, bandwidths: Array) -> Array:
         generator = np.random.default_rng([self.random_state, 1])
         to_source, to_target = (
             _distances(x[generator.permutation(len(x))[:_TUNING_ROWS]], self._centres)
             for x in (source, target)
         )
-        folds = make_folds(len(to_source), to_target == 0, count, split_source)
-        bases = ((bumps(to_source, sigma), bumps(to_target, sigma)) for sigma in grid[::-1])
-        losses = -held_out_scores(bases, folds, self._least_mass(len(source)))[::-1]
-        self.tuning_ = Tuning({"bandwidth": grid}, losses)
-        self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
-        return self.tuning_.best["bandwidth"] if np.isfinite(losses).any() else float(grid[-1])
+        folds = make_folds(len(to_source), to_target == 0, count, split_source=self.hold_out == "both")
+        bases = ((bumps(to_source, sigma), bumps(to_target, sigma)) for sigma in bandwidths[::-1])
+        return -held_out_scores(bases, folds, self._least_mass(len(source)))[::-1]
+
+    def _why_no_weights(self) -> str:
+        if self._most_coverage < 1e-3:
+            return "no bump reaches a source point. Try a larger bandwidth."
+        # No bump exceeds 1, so no bandwidth gives a coverage of n₁.
+        wider = " or a larger bandwidth" if self.min_coverage_ < len(self._survey.source) else ""
+        return (
+            f"every bump falls below the least coverage of {self.min_coverage_:g}; the best has "
+            f"{self._most_coverage:.4g}. Try a lower least coverage{wider}."
+        )
 
     def _least_mass(self, n_source: int) -> float:
         """Never 0, since a bump that no source point reaches could grow without limit."""
@@ -169,7 +201,7 @@ def _distances(x: Array, centres: Array) -> Array:
     return np.vstack([squared_distances(centres, x), np.zeros(len(x))]).T  # columns stay contiguous
 
 
-def solve_with_cvxpy(components: Array, masses: float | Array = 1.0) -> Array:
+def solve_with_cvxpy(components: Array, masses: float | Array = 1.0) -> Solution:
     """The lecture's programme. Entry (j, r) is φᵣ at target point j, over φᵣ's mean on the source."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
@@ -177,8 +209,5 @@ def solve_with_cvxpy(components: Array, masses: float | Array = 1.0) -> Array:
     rows = components / components.max(axis=1, keepdims=True)
     shares = cp.Variable(rows.shape[1])
     likelihood = cp.sum(cp.multiply(masses, cp.log(rows @ shares)))
-    solve_quietly(cp.Problem(cp.Maximize(likelihood), [cp.sum(shares) == 1, shares >= 0]))
-    if shares.value is None:
-        raise ValueError('cvxpy could not solve the programme. Try solver="auto", or another bandwidth.')
-    solution = np.maximum(shares.value, 1e-15)
-    return solution / solution.sum()
+    problem = cp.Problem(cp.Maximize(likelihood), [cp.sum(shares) == 1, shares >= 0])
+    return solve(problem, shares, 'Try solver="auto", or another bandwidth.')

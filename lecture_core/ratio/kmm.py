@@ -1,26 +1,47 @@
 """Kernel mean matching (§3.4.3): weight the source until its kernel mean meets the target's."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
-from lecture_core.cautions import NotConverged, NotTuned, Unstable
+from lecture_core.cautions import NotConverged, Unstable
 from lecture_core.checks import Array, check_choice, check_count, check_number
-from lecture_core.kernels import Gaussian, Kernel, Laplace, median_distance
+from lecture_core.kernels import Gaussian, Kernel, Laplace
 from lecture_core.mmd import mean_embedding
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.solvers.clarabel import solve_quietly
-from lecture_core.solvers.gram import gram_and_embedding
-from lecture_core.solvers.mean_matching import sharpen, solve_fast
-from lecture_core.solvers.mean_matching_search import held_out_losses, ridge_grid
-from lecture_core.solvers.programme import Programme
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import Grid, bandwidth_grid
+from lecture_core.solvers.kmm.programme import Programme
+from lecture_core.solvers.kmm.routes import sharpen, solve_fast
+from lecture_core.solvers.kmm.search import held_out_losses, ridge_grid
+from lecture_core.solvers.shared.clarabel import Solution, solve
+from lecture_core.solvers.shared.gram import gram_and_embedding
+
+
+def kmm_weights(
+    source: Array, target: Array, *, bandwidth: float, max_weight: float, epsilon: float, ridge: float = 0.0
+) -> Array:
+    """Weights at the source points that minimise the MMD. The lecture's programme has no ridge."""
+    import cvxpy as cp
+
+    n, bump = len(source), Gaussian(bandwidth)
+    K = bump(source, source) + ridge * np.eye(n)
+    kappa = bump(source, target).mean(axis=1)
+    w = cp.Variable(n)
+    objective = cp.quad_form(w, cp.psd_wrap(K)) / n**2 - 2 * kappa @ w / n
+    constraints = [w >= 0, w <= max_weight, cp.abs(cp.sum(w) / n - 1) <= epsilon]
+    # The factor n lifts the objective clear of the solver's tolerance.
+    cp.Problem(cp.Minimize(n * objective), constraints).solve("CLARABEL")
+    return np.maximum(np.array(w.value), 0)
+
 
 _BANDWIDTHS = (0.125, 0.25, 0.5, 0.75, 1.25)  # in units of the median distance between points
-_CLEAR_GAIN = 0.02  # a difference in held-out loss that is worth a warning
 
 
 class KMM(RatioEstimator):
     """Kernel mean matching: the weights that bring the source nearest to the target in MMD.
 
-    It estimates no density. It solves the quadratic programme
+    To ``kmm_weights`` it adds other kernels, tuning, a function of x and a fast solver. The programme is
 
         minimise    wᵀ(K + ridge·I)w / n₁² − 2 κᵀw / n₁
         subject to  0 ≤ wᵢ ≤ B  and  |mean(w) − 1| ≤ ε,
@@ -33,8 +54,8 @@ class KMM(RatioEstimator):
     - ``ridge``: 0 is the lecture's method. None tunes it.
     - ``max_weight`` is B, and ``epsilon`` is ε.
     - ``kernel``: "gaussian", "laplace", or a ``Kernel`` object, which is used as given.
-    - ``solver``: "cvxpy" runs ``solve_with_cvxpy`` below. "auto" reaches the same objective much
-      sooner, checks that it has, and otherwise turns to cvxpy.
+    - ``solver``: "cvxpy" gives cvxpy's own answer to it, exact only to that solver's tolerance. "auto"
+      reaches the same objective much sooner, checks that it has, and otherwise refines cvxpy's answer.
     - ``random_state``: picks the subset on which a large sample is tuned.
 
     Beyond what every estimator learns, ``fit`` sets ``bandwidth_`` (None for a ``Kernel`` object),
@@ -91,7 +112,7 @@ class KMM(RatioEstimator):
         as_given = isinstance(self.kernel, Kernel) and not self.standardize
         self._origin = self.scaling_.centre if as_given else np.zeros(source.shape[1])
         source, target = source + self._origin, target + self._origin
-        self.bandwidth_, self.ridge_ = self._tune(source, target)
+        self.bandwidth_, self.ridge_ = self._settings(source, target)
         self.kernel_ = self._kernel(self.bandwidth_)
 
         gram, kappa = gram_and_embedding(self.kernel_, source, target)
@@ -105,9 +126,8 @@ class KMM(RatioEstimator):
             shortfall = (n * kappa - pushed) / self.ridge_
             self._offset = programme.offset(shortfall)
             if np.abs(np.clip(shortfall + self._offset, 0, self._bound) - weights).max() > 1e-3:
-                self.warnings_.append(
-                    Unstable("The ridge is so small that ratio(x) is unreliable. Use weights_.")
-                )
+                rough = "The ridge is so small that it magnifies the solver's error in the curve ratio(x)."
+                self.warnings_.append(Unstable(f"{rough} The weights themselves are sound."))
         return weights
 
     def _ratio(self, x: Array) -> Array:
@@ -124,37 +144,32 @@ class KMM(RatioEstimator):
     def _solve(self, programme: Programme, source: Array) -> tuple[Array, str]:
         if self.solver == "auto" and (solution := solve_fast(programme)):
             return solution
-        weights = solve_with_cvxpy(
-            self.kernel_(source), programme.kappa, programme.ridge, programme.ceiling, programme.epsilon
-        )
-        # A general solver keeps the constraints and the optimality conditions only to its tolerance.
-        weights = sharpen(programme, programme.project(weights))
+        gram, kappa, bound = self.kernel_(source), programme.kappa, programme.max_weight
+        if self.solver == "cvxpy":
+            return self._accept(solve_with_cvxpy(gram, kappa, self.ridge_, bound, self.epsilon)), "cvxpy"
+        rough = solve_with_cvxpy(gram, kappa, self.ridge_, programme.ceiling, self.epsilon).value
+        weights = sharpen(programme, programme.project(rough))
         if programme.gap(weights) > 1000 * programme.tolerance:
             self.warnings_.append(NotConverged("The solver did not converge, so better weights may exist."))
         return weights, "cvxpy"
 
-    def _tune(self, source: Array, target: Array) -> tuple[float | None, float]:
-        """The bandwidth and the ridge: as given, or else the best on a grid."""
-        grids: dict[str, Array] = {}
-        bandwidth = self.bandwidth
-        ridge = 1.0 if self.ridge is None else float(self.ridge)
-        if bandwidth is None and not isinstance(self.kernel, Kernel):
-            bandwidth = median_distance(np.vstack([source, target]))
-            grids["bandwidth"] = bandwidth * np.array(_BANDWIDTHS)
-        if self.ridge is None:
-            grids["ridge"] = ridge_grid(self._kernel(bandwidth), source)
-        if not grids or ridge == 0:
-            return bandwidth, ridge
-        if min(len(source), len(target)) < 2:
-            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
-            return bandwidth, ridge
+    def _settings(self, source: Array, target: Array) -> tuple[float | None, float]:
+        """The bandwidth, which a ``Kernel`` object does without, and the ridge."""
 
-        kernels = [self._kernel(value) for value in grids.get("bandwidth", [bandwidth])]
-        ridges = grids.get("ridge", np.array([ridge]))
-        losses = held_out_losses(kernels, ridges, source, target, self.random_state)
-        self.tuning_ = Tuning(grids, losses.reshape([len(grid) for grid in grids.values()]))
-        self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
-        return self.tuning_.best.get("bandwidth", bandwidth), self.tuning_.best.get("ridge", ridge)
+        def losses(bandwidths: Sequence[float | None], ridges: Array) -> Array:
+            kernels = [self._kernel(bandwidth) for bandwidth in bandwidths]
+            return held_out_losses(kernels, ridges, source, target, self.random_state)
+
+        smallest = min(len(source), len(target))
+        if isinstance(self.kernel, Kernel):
+            ridges = Grid(ridge_grid(self.kernel, source), 1.0)
+            return None, self._tune(partial(losses, [None]), smallest, ridge=ridges)[0]
+        widths = bandwidth_grid(_BANDWIDTHS, self.bandwidth, source, target)
+        if self.ridge == 0:  # there is no function to score
+            return widths.untuned, 0.0
+        ridges = Grid(ridge_grid(self._kernel(widths.untuned), source), 1.0)
+        bandwidth, ridge = self._tune(losses, smallest, bandwidth=widths, ridge=ridges)
+        return bandwidth, ridge
 
     def _kernel(self, bandwidth: float | None) -> Kernel:
         if isinstance(self.kernel, Kernel):
@@ -182,8 +197,8 @@ class KMM(RatioEstimator):
             )
 
 
-def solve_with_cvxpy(gram: Array, kappa: Array, ridge: float, max_weight: float, epsilon: float) -> Array:
-    """The programme as the lecture states it, handed to a general solver."""
+def solve_with_cvxpy(gram: Array, kappa: Array, ridge: float, max_weight: float, epsilon: float) -> Solution:
+    """The programme of ``kmm_weights``, for any kernel."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     n = len(kappa)
@@ -192,7 +207,6 @@ def solve_with_cvxpy(gram: Array, kappa: Array, ridge: float, max_weight: float,
     objective = cp.quad_form(w, cp.psd_wrap(gram + ridge * np.eye(n))) / n**2 - 2 * kappa @ w / n
     constraints = [w >= 0, w <= max_weight, cp.abs(cp.sum(w) / n - 1) <= epsilon]
     # The factor n changes no weight. It lifts the objective clear of the solver's tolerance.
-    solve_quietly(cp.Problem(cp.Minimize(n * objective), constraints))
-    if w.value is None:
-        raise ValueError("cvxpy could not solve the programme. Try a larger ridge, or standardize=True.")
-    return np.asarray(w.value, dtype=float)
+    return solve(
+        cp.Problem(cp.Minimize(n * objective), constraints), w, "Try a larger ridge, or standardize=True."
+    )

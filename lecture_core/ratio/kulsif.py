@@ -1,21 +1,32 @@
 """Kernel least-squares importance fitting (§3.4.7): the same loss over a kernel's whole function space."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from lecture_core.checks import Array, check_number
+from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.ratio import ulsif
-from lecture_core.ratio.basis import bumps, squared_distances
-from lecture_core.ratio.least_squares import LeastSquares
-from lecture_core.solvers.gram import gram_and_embedding
-from lecture_core.solvers.least_squares_left_out import LeftOut, left_out_of_kernel
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.least_squares import check_arguments, chi_squared, grids, left_out_loss, shuffled
+from lecture_core.solvers.kulsif import left_out_of_kernel
+from lecture_core.solvers.shared.bumps import bumps, squared_distances
+from lecture_core.solvers.shared.clarabel import Solution
+from lecture_core.solvers.shared.gram import gram_and_embedding
+
+
+def kulsif_weights(source: Array, target: Array, *, bandwidth: float, penalty: float) -> Array:
+    """Weights at the source points, from w = n₁(K + n₁λI)⁻¹κ."""
+    n, bump = len(source), Gaussian(bandwidth)
+    K = bump(source, source)
+    kappa = bump(source, target).mean(axis=1)
+    return np.maximum(n * np.linalg.solve(K + n * penalty * np.eye(n), kappa), 0)
+
 
 _LEAST_PENALTY = 1e-8  # w(x) is a difference of two means over λ, and rounding soon swamps it
 
 
-class KuLSIF(LeastSquares):
+class KuLSIF(RatioEstimator):
     """Kernel unconstrained least-squares importance fitting: the function w that solves
 
         minimise  ½ E₁w² − E₀w + (λ/2)·‖w‖²
@@ -27,6 +38,7 @@ class KuLSIF(LeastSquares):
 
     K holds k(xᵢ, xⱼ) for the source points, and κᵢ = E₀ k(xᵢ, ·). These are the weights of ``KMM`` with
     the ridge n₁λ and no constraints. For the slides' penalty λ‖w‖², pass twice their λ.
+    To ``kulsif_weights`` the class adds tuning, new points, and a solve that uses K's low rank.
 
     - ``bandwidth``: the kernel's σ, in standard deviations unless ``standardize=False``. None tunes it.
     - ``penalty`` is λ > 0. None tunes it.
@@ -49,6 +61,7 @@ class KuLSIF(LeastSquares):
     # The penalty lowers the mean weight by about λ or more, so the grid stops well short of 1.
     penalties = (1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03)
     tuning_points = 400
+    relative = 0.0
 
     def __init__(
         self,
@@ -67,38 +80,43 @@ class KuLSIF(LeastSquares):
         self.standardize = standardize
         self.random_state = random_state
 
-    def _solve(self, source: Array, target: Array) -> tuple[Array, Array]:
+    def _fit(self, source: Array, target: Array) -> Array:
+        check_arguments(self, _LEAST_PENALTY)
+        self.bandwidth_, self.penalty_ = self._tune(
+            partial(self._losses, source, target),
+            min(len(source), len(target)),
+            **grids(self.bandwidth, self.penalties, source, target),
+        )
         kernel, n = Gaussian(self.bandwidth_), len(source)
         if self.solver == "cvxpy":
-            weights = solve_with_cvxpy(kernel(np.vstack([source, target])), n, self.penalty_)
+            weights = self._accept(solve_with_cvxpy(kernel(np.vstack([source, target])), n, self.penalty_))
         else:
             gram, kappa = gram_and_embedding(kernel, source, target)
             weights = n * gram.inverse(np.full(n, n * self.penalty_))(kappa)
         self._points = np.vstack([source, target])
         self._coefficients = np.r_[-weights / n, np.full(len(target), 1 / len(target))] / self.penalty_
-        return weights, self._ratio(target)
+        self.chi_squared_ = chi_squared(weights, self._ratio(target), self._survey)
+        return weights
 
     def _ratio(self, x: Array) -> Array:
         kernel, blocks = Gaussian(self.bandwidth_), np.array_split(x, len(x) // 100 + 1)
         return np.concatenate([kernel.evaluate(block, self._points) @ self._coefficients for block in blocks])
 
-    def _held_out(
-        self, source: Array, target: Array, bandwidths: Array, penalties: Array
-    ) -> Iterator[LeftOut]:
+    def _losses(self, source: Array, target: Array, bandwidths: Array, penalties: Array) -> Array:
+        source, target = shuffled(source, target, self.tuning_points, self.random_state)
         distances = [
             squared_distances(*pair) for pair in ((source, source), (source, target), (target, target))
         ]
+        losses = []
         for bandwidth in bandwidths:
             within, between, among = (bumps(squares, bandwidth) for squares in distances)
-            yield left_out_of_kernel(within, between, among, penalties)
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        if self.penalty is not None:
-            check_number(self.penalty, "penalty", at_least=_LEAST_PENALTY)
+            losses.append(
+                left_out_loss(left_out_of_kernel(within, between, among, penalties), self.criterion)
+            )
+        return np.array(losses)
 
 
-def solve_with_cvxpy(pooled_gram: Array, n_source: int, penalty: float) -> Array:
+def solve_with_cvxpy(pooled_gram: Array, n_source: int, penalty: float) -> Solution:
     """The weights, from a general solver. The source comes first in the kernel's matrix.
 
     If that matrix is FFᵀ, the rows of F are features in which this is uLSIF's programme.
@@ -106,4 +124,5 @@ def solve_with_cvxpy(pooled_gram: Array, n_source: int, penalty: float) -> Array
     values, vectors = np.linalg.eigh(pooled_gram)
     features = vectors * np.sqrt(np.maximum(values, 0))
     source, target = features[:n_source], features[n_source:]
-    return source @ ulsif.solve_with_cvxpy(source.T @ source / n_source, target.mean(axis=0), penalty)
+    alpha, status = ulsif.solve_with_cvxpy(source.T @ source / n_source, target.mean(axis=0), penalty)
+    return Solution(source @ alpha, status)

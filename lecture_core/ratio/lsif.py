@@ -1,17 +1,35 @@
 """Least-squares importance fitting (§3.4.7): a sparse sum of bumps with non-negative coefficients."""
 
+from functools import partial
+
 import numpy as np
 
 from lecture_core.cautions import Unstable
-from lecture_core.checks import Array, check_number
-from lecture_core.ratio.least_squares import OnBumps
-from lecture_core.solvers.clarabel import solve_quietly
-from lecture_core.solvers.gram import Indices
-from lecture_core.solvers.least_squares_constrained import JITTER, constrained_path, cross_validate
-from lecture_core.solvers.least_squares_left_out import LeftOut
+from lecture_core.checks import Array, check_count
+from lecture_core.kernels import Gaussian
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.least_squares import check_arguments, chi_squared, grids, left_out_loss, shuffled
+from lecture_core.solvers.lsif import JITTER, constrained_path, cross_validate
+from lecture_core.solvers.shared.bumps import choose_centres, sum_of_bumps
+from lecture_core.solvers.shared.clarabel import Solution, solve
+from lecture_core.solvers.shared.least_squares import bump_moments, bumps_to_leave_out
 
 
-class LSIF(OnBumps):
+def lsif_weights(source: Array, target: Array, *, bandwidth: float, penalty: float) -> Array:
+    """Weights at the source points, from the α ≥ 0 that minimises ½αᵀHα − hᵀα + λΣα."""
+    import cvxpy as cp
+
+    bump = Gaussian(bandwidth)  # one on each target point
+    on_source, on_target = bump(source, target), bump(target, target)
+    H = on_source.T @ on_source / len(source)
+    h = on_target.mean(axis=0)
+    alpha = cp.Variable(len(h))
+    objective = cp.quad_form(alpha, cp.psd_wrap(H)) / 2 - h @ alpha + penalty * cp.sum(alpha)
+    cp.Problem(cp.Minimize(objective), [alpha >= 0]).solve("CLARABEL")
+    return on_source @ np.maximum(np.array(alpha.value), 0)
+
+
+class LSIF(RatioEstimator):
     """Least-squares importance fitting: w(x) = Σ αᵣ φᵣ(x), with the α that solves
 
         minimise    ½ αᵀHα − hᵀα + λ·Σαᵣ
@@ -19,6 +37,7 @@ class LSIF(OnBumps):
 
     φᵣ is a Gaussian bump centred on a target point. H holds the means of φᵣφₛ over the source, and h
     the means of φᵣ over the target. H is positive semidefinite, so the programme is always convex.
+    To ``lsif_weights`` the class adds tuning, a limit on the bumps, new points and a fast solver.
 
     - ``bandwidth``: the bumps' σ, in standard deviations unless ``standardize=False``. None tunes it.
     - ``penalty`` is λ ≥ 0. None tunes it.
@@ -41,6 +60,9 @@ class LSIF(OnBumps):
     """
 
     penalties = (1e-4, 1e-3, 0.01, 0.03, 0.1)
+    tuning_points = 2000
+    takes_survey_weights = True
+    relative = 0.0
 
     def __init__(
         self,
@@ -61,6 +83,35 @@ class LSIF(OnBumps):
         self.standardize = standardize
         self.random_state = random_state
 
+    def _fit(self, source: Array, target: Array) -> Array:
+        check_arguments(self, least_penalty=0)
+        drawn, survey = self._survey.drawn(source, target), self._survey
+        self.centres_ = choose_centres(drawn[1], check_count(self.n_centres, "n_centres"), self.random_state)
+        self.bandwidth_, self.penalty_ = self._tune(
+            partial(self._losses, *drawn),
+            min(map(len, drawn)),
+            **grids(self.bandwidth, self.penalties, *drawn),
+        )
+
+        mean = partial(bump_moments, centres=self.centres_, bandwidth=self.bandwidth_)
+        H, h = mean(source, survey.source, order=2), mean(target, survey.target, order=1)
+        self.coefficients_ = self._coefficients(H, h)
+        weights = self._ratio(source)
+        self.chi_squared_ = chi_squared(weights, self._ratio(target), survey)
+        return weights
+
+    def _ratio(self, x: Array) -> Array:
+        return sum_of_bumps(x, self.centres_, self.bandwidth_, self.coefficients_)
+
+    def _losses(self, source: Array, target: Array, bandwidths: Array, penalties: Array) -> Array:
+        samples = shuffled(source, target, self.tuning_points, self.random_state)
+        return np.array(
+            [
+                left_out_loss(cross_validate(one, other, penalties, own), self.criterion)
+                for one, other, own in bumps_to_leave_out(*samples, self.centres_, bandwidths)
+            ]
+        )
+
     def _coefficients(self, H: Array, h: Array) -> Array:
         if self.penalty is not None and self.penalty >= h.max():
             raise ValueError(
@@ -68,10 +119,10 @@ class LSIF(OnBumps):
                 f"At this bandwidth it must be below {h.max():.3g}, the largest target mean of a bump."
             )
         if self.solver == "cvxpy":
-            alpha = solve_with_cvxpy(H + JITTER * np.eye(len(h)), h, self.penalty_)
+            alpha = np.maximum(self._accept(solve_with_cvxpy(H, h, self.penalty_)), 0)
         else:
             alpha = constrained_path(H, h, np.array([self.penalty_]))[:, 0]
-        if JITTER * alpha.max() > 1e-3 * h.max():
+        if JITTER * alpha.max() > 1e-3 * h.max() and not self.overlap_.poor:
             self.warnings_.append(
                 Unstable(
                     "A bump covers target points and almost no source point, so LSIF's estimate is huge "
@@ -80,24 +131,13 @@ class LSIF(OnBumps):
             )
         return alpha
 
-    def _held_out_of_bumps(
-        self, source: Array, target: Array, penalties: Array, own: tuple[Indices, Indices]
-    ) -> LeftOut:
-        return cross_validate(source, target, penalties, own)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        if self.penalty is not None:
-            check_number(self.penalty, "penalty", at_least=0)
-
-
-def solve_with_cvxpy(H: Array, h: Array, penalty: float) -> Array:
+def solve_with_cvxpy(H: Array, h: Array, penalty: float) -> Solution:
     """The programme as the lecture states it, handed to a general solver."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     alpha = cp.Variable(len(h))
     objective = cp.quad_form(alpha, cp.psd_wrap(H)) / 2 - h @ alpha + penalty * cp.sum(alpha)
-    solve_quietly(cp.Problem(cp.Minimize(objective), [alpha >= 0]))
-    if alpha.value is None:
-        raise ValueError("cvxpy could not solve the programme: a bump may not overlap the source at all.")
-    return np.maximum(alpha.value, 0)
+    return solve(
+        cp.Problem(cp.Minimize(objective), [alpha >= 0]), alpha, "A bump may miss the source altogether."
+    )

@@ -1,23 +1,49 @@
 """Nguyen, Wainwright and Jordan's estimator (§3.4.5): the function that makes a bound on the KL tightest."""
 
+from functools import partial
+
 import numpy as np
 
-from lecture_core.cautions import NotConverged, NotTuned
+from lecture_core.cautions import NotConverged
 from lecture_core.checks import Array, check_choice, check_count, check_number
-from lecture_core.kernels import median_distance, thin
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.ratio.basis import bumps, choose_centres, in_blocks, squared_distances, sum_of_bumps
-from lecture_core.solvers.clarabel import solve_quietly
-from lecture_core.solvers.variational import left_out_bounds, log_mean_exp, maximise_bound
+from lecture_core.kernels import Gaussian, thin
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import Grid, bandwidth_grid
+from lecture_core.solvers.nwj import left_out_bounds, log_mean_exp, maximise_bound
+from lecture_core.solvers.shared.bumps import (
+    bumps,
+    choose_centres,
+    in_blocks,
+    squared_distances,
+    sum_of_bumps,
+    whitening,
+)
+from lecture_core.solvers.shared.clarabel import Solution, solve
+
+
+def nwj_weights(source: Array, target: Array, *, bandwidth: float, penalty: float) -> Array:
+    """Weights at the source points, from the h = exp(g + c) that maximises a lower bound on the KL."""
+    import cvxpy as cp
+
+    # In these features of the pooled points, g = θᵀφ has the kernel's norm ‖θ‖.
+    values, vectors = np.linalg.eigh(Gaussian(bandwidth)(np.vstack([source, target])))
+    on_source, on_target = np.split(vectors * np.sqrt(values.clip(0)), [len(source)])
+    theta, c = cp.Variable(len(values)), cp.Variable()
+    h = cp.exp(on_source @ theta + c)
+    bound = cp.mean(on_target @ theta + c) - cp.mean(h) + 1
+    cp.Problem(cp.Maximize(bound - penalty / 2 * cp.sum_squares(theta))).solve("CLARABEL")
+    return np.array(h.value)
+
 
 _BANDWIDTHS = 2.0 ** np.arange(-3, 3)  # in units of the median distance between points
 _PENALTIES = 10.0 ** np.arange(-5, 1.1, 0.5)
 _TUNING_ROWS = 2000
-_CLEAR_GAIN = 0.02  # a difference in left-out score that is worth a warning
 
 
 class NWJ(RatioEstimator):
     """The ratio as the maximiser of a lower bound on KL(target ‖ source).
+
+    To ``nwj_weights`` it adds tuning, a limit on the bumps, new points and a fast solver.
 
     For every h > 0, the KL divergence is at least E₀ log h − E₁ h + 1, where E₀ averages over the target
     and E₁ over the source, with equality when h is the ratio. With sample means in their place, it solves
@@ -74,18 +100,26 @@ class NWJ(RatioEstimator):
         drawn, masses = self._survey.drawn(source, target), self._survey
         log_masses = np.log(masses.source.clip(1e-300))
         self._centres = choose_centres(np.vstack(drawn), self.n_centres, self.random_state)
-        self.bandwidth_, self.penalty_ = self._tune(*drawn)
+        smallest = min(map(len, drawn))
+        self.bandwidth_, self.penalty_ = self._tune(
+            partial(self._losses, *drawn),
+            smallest,
+            bandwidth=bandwidth_grid(_BANDWIDTHS, self.bandwidth, *drawn),
+            penalty=Grid(_PENALTIES, 1 / smallest),
+        )
 
-        whitening, (at_source, at_target) = self._features(self.bandwidth_, source, target)
+        change, (at_source, at_target) = self._features(self.bandwidth_, source, target)
         target_mean = masses.target @ at_target / len(target)
         if self.solver == "cvxpy":
-            theta = solve_with_cvxpy(at_source, target_mean, self.penalty_, masses.source)
+            both = self._accept(solve_with_cvxpy(at_source, target_mean, self.penalty_, masses.source))
+            theta, self._constant = both[:-1], float(both[-1])
         else:
             theta, converged = maximise_bound(at_source, target_mean, self.penalty_, log_masses=log_masses)
+            self._constant = -log_mean_exp(at_source @ theta + log_masses)
             if not converged:
                 self.warnings_.append(NotConverged("The solver did not converge. Try a larger penalty."))
 
-        self._coefficients, self._constant = whitening @ theta, -log_mean_exp(at_source @ theta + log_masses)
+        self._coefficients = change @ theta
         weights = self._ratio(source)
         self.kl_divergence_ = float(
             np.mean(masses.target * self._log_ratio(target)) - np.mean(masses.source * weights) + 1
@@ -100,39 +134,14 @@ class NWJ(RatioEstimator):
 
     def _features(self, bandwidth: float, *samples: Array) -> tuple[Array, list[Array]]:
         """Combinations φ of the bumps in which g = θᵀφ has the norm ‖θ‖, and their values on each sample."""
+        change = whitening(self._centres, bandwidth, 1e-10)
+        blocks = ((squared_distances(block, self._centres) for block in in_blocks(x)) for x in samples)
+        return change, [np.vstack([bumps(block, bandwidth) @ change for block in rows]) for rows in blocks]
 
-        def at(x: Array) -> Array:
-            return bumps(squared_distances(x, self._centres), bandwidth)
-
-        values, vectors = np.linalg.eigh(at(self._centres))
-        kept = values > 1e-10 * values[-1]
-        whitening = vectors[:, kept] / np.sqrt(values[kept])
-        return whitening, [np.vstack([at(block) @ whitening for block in in_blocks(x)]) for x in samples]
-
-    def _tune(self, source: Array, target: Array) -> tuple[float, float]:
-        """The bandwidth and the penalty: as given, or else the best on a grid."""
-        grids: dict[str, Array] = {}
-        bandwidth, penalty = self.bandwidth, self.penalty
-        if bandwidth is None:
-            bandwidth = median_distance(np.vstack([source, target]))
-            grids["bandwidth"] = bandwidth * _BANDWIDTHS
-        if penalty is None:
-            penalty = 1 / min(len(source), len(target))
-            grids["penalty"] = _PENALTIES
-        if not grids:
-            return bandwidth, penalty
-        if min(len(source), len(target)) < 2:
-            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
-            return bandwidth, penalty
-
+    def _losses(self, source: Array, target: Array, bandwidths: Array, penalties: Array) -> Array:
         samples = thin(source, _TUNING_ROWS), thin(target, _TUNING_ROWS)
-        bounds = []
-        for sigma in grids.get("bandwidth", [bandwidth]):
-            _, (at_source, at_target) = self._features(sigma, *samples)
-            bounds.append(left_out_bounds(at_source, at_target, grids.get("penalty", np.array([penalty]))))
-        self.tuning_ = Tuning(grids, -np.reshape(bounds, [len(grid) for grid in grids.values()]))
-        self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
-        return self.tuning_.best.get("bandwidth", bandwidth), self.tuning_.best.get("penalty", penalty)
+        features = (self._features(bandwidth, *samples)[1] for bandwidth in bandwidths)
+        return -np.array([left_out_bounds(one, other, penalties) for one, other in features])
 
     def _check_parameters(self) -> None:
         check_count(self.n_centres, "n_centres")
@@ -146,8 +155,8 @@ class NWJ(RatioEstimator):
 
 def solve_with_cvxpy(
     at_source: Array, target_mean: Array, penalty: float, masses: float | Array = 1.0
-) -> Array:
-    """The programme for h = exp(θᵀφ + c), given φ at the source points and its mean over the target."""
+) -> Solution:
+    """θ and then c of h = exp(θᵀφ + c), given φ at the source points and its mean over the target."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
     theta, c = cp.Variable(len(target_mean)), cp.Variable()
@@ -157,7 +166,5 @@ def solve_with_cvxpy(
         - cp.sum(cp.multiply(masses, cp.exp(at_source @ theta + c))) / len(at_source)
         + 1
     )
-    solve_quietly(cp.Problem(cp.Maximize(bound - penalty / 2 * cp.sum_squares(theta))))
-    if theta.value is None:
-        raise ValueError('cvxpy could not solve the programme. Try solver="auto", or a larger penalty.')
-    return np.asarray(theta.value, dtype=float)
+    problem = cp.Problem(cp.Maximize(bound - penalty / 2 * cp.sum_squares(theta)))
+    return solve(problem, cp.hstack([theta, c]), 'Try solver="auto", or a larger penalty.')

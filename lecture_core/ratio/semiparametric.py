@@ -1,14 +1,17 @@
 """The semi-parametric method (§3.4.6): a formula for the ratio, and none for the two laws."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from lecture_core.cautions import NotConverged, Unstable
 from lecture_core.checks import Array, as_vector, check_choice, check_count, check_number
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.solvers.clarabel import solve_quietly
-from lecture_core.solvers.empirical_likelihood import (
+from lecture_core.learners import polynomial_features
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import CLEAR_EVIDENCE, Tuning
+from lecture_core.solvers.semiparametric.likelihood import (
     LINKS,
     Profile,
     inverse_curvature,
@@ -16,16 +19,33 @@ from lecture_core.solvers.empirical_likelihood import (
     maximise,
     profile,
 )
-from lecture_core.solvers.empirical_likelihood_search import Candidate, search
-from lecture_core.solvers.logistic import LogisticFit
-from lecture_core.solvers.polynomial_terms import in_original_units, polynomial
+from lecture_core.solvers.semiparametric.terms import Design, build_design, in_original_units, polynomial
+from lecture_core.solvers.shared.clarabel import Solution, solve
+from lecture_core.solvers.shared.evidence import evidence_path
+from lecture_core.solvers.shared.logistic import LogisticFit
+
+
+def semiparametric_weights(source: Array, target: Array, *, degree: int) -> Array:
+    """Weights at the source points, from the tilt g = exp(θᵀφ) of greatest empirical likelihood."""
+    import cvxpy as cp
+
+    n, phi = len(source), polynomial_features(np.vstack([source, target]), degree)
+    theta, log_p = cp.Variable(phi.shape[1]), cp.Variable(len(phi))  # a mass p on each pooled point
+    log_g = phi @ theta
+    likelihood = cp.sum(log_p) + cp.sum(log_g[n:])
+    # Σp ≤ 1 and Σpg ≤ 1 are convex, and the maximum meets both with equality.
+    constraints = [cp.log_sum_exp(log_p) <= 0, cp.log_sum_exp(log_p + log_g) <= 0]
+    cp.Problem(cp.Maximize(likelihood), constraints).solve("CLARABEL")
+    return np.exp(phi[:n] @ np.array(theta.value))
+
 
 _PENALTIES = np.logspace(-3, 4, 15)
-_CLEAR_GAIN = 1.0  # a difference in log evidence that is worth a warning
 
 
 class SemiParametric(RatioEstimator):
     """Qin's estimator: the ratio g(x; θ) = link(θᵀφ(x)) with the greatest empirical likelihood.
+
+    To ``semiparametric_weights`` it adds a second link, a penalty, tuning, standard errors and a fast solver.
 
     The source law is left free, as a mass pᵢ on each of the n = n₀ + n₁ pooled points. The target
     law then has masses pᵢ g(xᵢ; θ). Over p and θ,
@@ -82,12 +102,12 @@ class SemiParametric(RatioEstimator):
         self._check_parameters()
         self._points = np.vstack([source, target])
         self._labels = labels = np.repeat([0.0, 1.0], [len(source), len(target)])
-        self.degree_, self.penalty_, design, fit = self._tune()
+        design, fit = self._likeliest_design()
         fit = maximise(self.link, design.matrix, labels, fit.penalties, start=fit.coefficients)
         self._check_maximum(design.matrix @ fit.coefficients, fit)
         theta = fit.coefficients
         if self.solver == "cvxpy":
-            theta = solve_with_cvxpy(design.matrix, labels, fit.penalties)
+            theta = self._accept(solve_with_cvxpy(design.matrix, labels, fit.penalties))
 
         known_multiplier = len(target) / len(labels) if self.link == "exponential" else None
         best = profile(log_link(self.link, design.matrix @ theta), labels, known_multiplier)
@@ -141,15 +161,21 @@ class SemiParametric(RatioEstimator):
             self._terms, self._basis, self.scaling_.centre[used], self.scaling_.spread[used]
         )
 
-    def _tune(self) -> Candidate:
-        """The degree and the penalty: as given, or else those with the greatest evidence."""
+    def _likeliest_design(self) -> tuple[Design, LogisticFit]:
+        """Sets the degree and the penalty: as given, or else those with the greatest evidence."""
         degrees = [1, 2] if self.degree is None else [int(self.degree)]
         penalties = _PENALTIES if self.penalty is None else np.array([float(self.penalty)])
-        best, losses = search(self.link, self._points, self._labels, degrees, penalties)
-        if losses.size > 1:
-            self.tuning_ = Tuning({"degree": np.array(degrees, dtype=float), "penalty": penalties}, losses)
-            self.warnings_ += Tuning({"penalty": penalties}, losses.min(axis=0)).edge_warnings(_CLEAR_GAIN)
-        return best
+        designs = [build_design(self._points, degree) for degree in degrees]
+        paths = [
+            evidence_path(partial(maximise, self.link), d.matrix, self._labels, penalties) for d in designs
+        ]
+        grids = {"degree": np.array(degrees, dtype=float), "penalty": penalties}
+        tuning = Tuning(grids, np.array([losses for losses, _ in paths]))
+        if tuning.losses.size > 1:
+            self._choose(tuning, CLEAR_EVIDENCE, closed=["degree"])
+        self.degree_, self.penalty_ = int(tuning.best["degree"]), tuning.best["penalty"]
+        row = degrees.index(self.degree_)
+        return designs[row], paths[row][1]
 
     def _check_maximum(self, index: Array, fit: LogisticFit) -> None:
         if self.penalty_ == 0 and index[self._labels == 0].max() < index[self._labels == 1].min() - 1e-6:
@@ -157,7 +183,7 @@ class SemiParametric(RatioEstimator):
                 f"A polynomial of degree {self.degree_} separates source from target, so it sees no overlap "
                 "and the likelihood has no maximum. Give a penalty above 0."
             )
-        if not fit.converged:
+        if not fit.converged and self.solver == "auto":
             self.warnings_.append(NotConverged("The solver did not converge, so a likelier ratio may exist."))
         elif self.penalty_ == 0 and np.linalg.eigvalsh(fit.curvature)[0] < 1e-7:
             self.warnings_.append(
@@ -175,7 +201,7 @@ class SemiParametric(RatioEstimator):
             raise ValueError('solver="cvxpy" needs link="exponential": no other makes the problem convex.')
 
 
-def solve_with_cvxpy(design: Array, labels: Array, penalties: Array) -> Array:
+def solve_with_cvxpy(design: Array, labels: Array, penalties: Array) -> Solution:
     """The problem for tilting, masses and all. It is convex in θ and log p."""
     import cvxpy as cp  # slow to import, and the default route does not need it
 
@@ -184,7 +210,6 @@ def solve_with_cvxpy(design: Array, labels: Array, penalties: Array) -> Array:
     objective = cp.sum(log_p) + labels @ log_g - penalties @ cp.square(theta) / 2
     # "At most 1" keeps the constraints convex. The maximum meets both, as the intercept is free.
     constraints = [cp.log_sum_exp(log_p) <= 0, cp.log_sum_exp(log_p + log_g) <= 0]
-    solve_quietly(cp.Problem(cp.Maximize(objective), constraints))
-    if theta.value is None:
-        raise ValueError('cvxpy could not solve the problem. Try solver="auto", or a larger penalty.')
-    return np.asarray(theta.value, dtype=float)
+    return solve(
+        cp.Problem(cp.Maximize(objective), constraints), theta, 'Try solver="auto", or a larger penalty.'
+    )

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from lecture_core.cautions import NotTuned
 from lecture_core.checks import Array, as_points, check_choice, check_count, check_number, in_column_order
-from lecture_core.ratio import density_tuning as search
-from lecture_core.ratio.base import RatioEstimator, Tuning
-from lecture_core.ratio.densities import (
+from lecture_core.kernels import Gaussian
+from lecture_core.ratio.base import RatioEstimator
+from lecture_core.ratio.tuning import Tuning
+from lecture_core.solvers.separate_densities import search
+from lecture_core.solvers.separate_densities.estimates import (
     KERNELS,
     Density,
     Histogram,
@@ -21,8 +22,20 @@ from lecture_core.ratio.densities import (
     NearestNeighbours,
 )
 
+
+def separate_densities_weights(
+    source: Array, target: Array, *, source_bandwidth: float, target_bandwidth: float
+) -> Array:
+    """Weights at the source points: one Gaussian kernel density estimate, divided by another."""
+
+    def density(sample: Array, h: float) -> Array:
+        d = sample.shape[1]
+        return Gaussian(h)(source, sample).mean(axis=1) / (np.sqrt(2 * np.pi) * h) ** d
+
+    return density(target, target_bandwidth) / density(source, source_bandwidth)
+
+
 _MAX_COMPONENTS = 6
-_CLEAR_GAIN = 0.02  # a difference in held-out loss that is worth a warning
 _MAX_LOG_RATIO = np.log(1e100)  # far from the data a ratio of two tails would overflow
 
 
@@ -34,7 +47,9 @@ class Pair(NamedTuple):
 class SeparateDensities(RatioEstimator):
     """The plug-in estimate ŵ(x) = f̂₀(x) / f̂₁(x): the target's estimated density over the source's.
 
-    - ``model``: "kde", "histogram", "neighbours", "gaussian" or "mixture". See ``densities.py``.
+    To ``separate_densities_weights`` it adds other density estimates, tuning, and work on the log scale.
+
+    - ``model``: "kde", "histogram", "neighbours", "gaussian" or "mixture".
     - ``bandwidth``: a KDE's h or a bin's side, in standard deviations unless ``standardize=False``.
     - ``kernel``: a KDE's "gaussian", "epanechnikov" or "box".
     - ``neighbours``: the k of nearest neighbours. ``components``: the Gaussians in a mixture.
@@ -121,7 +136,7 @@ class SeparateDensities(RatioEstimator):
     def _fit_smoothers(self, samples: Pair) -> Pair:
         families = Pair(*map(self._family, samples, _pair(self.kernel)))
         given = self.neighbours if self.model == "neighbours" else self.bandwidth
-        values = self._tune(samples, families) if given is None else _pair(given)
+        values = self._smoothing(samples, families) if given is None else _pair(given)
         if self.model == "neighbours":
             self.neighbours_ = Pair(*(min(int(k), len(x)) for k, x in zip(values, samples, strict=True)))
         else:
@@ -135,13 +150,12 @@ class SeparateDensities(RatioEstimator):
             return lambda width: Histogram(points, width)
         return lambda bandwidth: KernelDensity(points, bandwidth, kernel)
 
-    def _tune(self, samples: Pair, families: Pair) -> Pair:
+    def _smoothing(self, samples: Pair, families: Pair) -> Pair:
         smallest, by_count = min(map(len, samples)), self.model == "neighbours"
-        if smallest < 2:
-            self.warnings_.append(NotTuned("Nothing was tuned: a sample of one point has none to leave out."))
-        if by_count and (smallest < 2 or self.rule != "shared"):
+        can_tune = self._can_tune(smallest)
+        if by_count and (not can_tune or self.rule != "shared"):
             return Pair(*(max(2, round(len(x) ** 0.5)) for x in samples))
-        if smallest < 2 or self.rule == "scott":
+        if not can_tune or self.rule == "scott":
             shapes = _pair("histogram" if self.model == "histogram" else self.kernel)
             return Pair(*map(search.scott_bandwidth, samples, shapes, _pair(self._spread)))
 
@@ -154,14 +168,12 @@ class SeparateDensities(RatioEstimator):
                 if by_count
                 else search.search_bandwidths(loss, scale)
             )
-            self.tuning_ = Tuning({"neighbours" if by_count else "bandwidth": curve[0]}, curve[1])
+            tuning = Tuning({"neighbours" if by_count else "bandwidth": curve[0]}, curve[1])
         else:
             losses = (search.likelihood_loss(family, self._spread, self.random_state) for family in families)
             curves = (search.search_bandwidths(loss, scale) for loss in losses)
-            self.tuning_ = search.side_by_side("bandwidth", *curves)
-        if not by_count:
-            self.warnings_ += self.tuning_.edge_warnings(_CLEAR_GAIN)
-        best = list(self.tuning_.best.values())
+            tuning = _side_by_side("bandwidth", *curves)
+        best = list(self._choose(tuning, closed=["neighbours"]).values())
         return Pair(best[0], best[-1])
 
     def _fit_mixtures(self, samples: Pair) -> Pair:
@@ -173,10 +185,23 @@ class SeparateDensities(RatioEstimator):
             counts = np.arange(1.0, _MAX_COMPONENTS + 1)
             fits = [[fit(points, int(count)) for count in counts] for points in samples]
             scores = np.array([[mixture.criterion(self.criterion) for mixture in row] for row in fits])
-            self.tuning_ = search.side_by_side("components", (counts, scores[0]), (counts, scores[1]))
+            self.tuning_ = _side_by_side("components", (counts, scores[0]), (counts, scores[1]))
             chosen = Pair(*(row[best] for row, best in zip(fits, scores.argmin(axis=1), strict=True)))
         self.components_ = Pair(*(mixture.components for mixture in chosen))
         return chosen
+
+    def _why_no_weights(self) -> str:
+        if self.model not in ("gaussian", "mixture"):
+            smoother = "more neighbours" if self.model == "neighbours" else "a larger bandwidth"
+            return f"the target's estimated density is all but 0 at every source point. Try {smoother}."
+        (n, d), parts = self._densities.target.points.shape, self.components_.target
+        if n > 3 * parts * d:
+            return "the target's fitted density is all but 0 at every source point. Try another model."
+        return (
+            f"{n:,} target points are too few for {parts} Gaussian{'s' * (parts > 1)} in {d} "
+            f"dimension{'s' * (d > 1)}: the fitted covariance is all but singular. "
+            f"Use more points or fewer {'inputs' if parts == 1 else 'components'}."
+        )
 
     def _check_size(self, n: int) -> None:
         if self.model in ("kde", "neighbours"):
@@ -198,6 +223,13 @@ class SeparateDensities(RatioEstimator):
             if (given := getattr(self, name)) is not None:
                 for value in _pair(given):
                     check(value, name)
+
+
+def _side_by_side(name: str, source: search.Curve, target: search.Curve) -> Tuning:
+    """Two independent searches as one, whose loss is their sum."""
+    return Tuning(
+        {f"source {name}": source[0], f"target {name}": target[0]}, np.add.outer(source[1], target[1])
+    )
 
 
 def _pair(value: Any) -> Pair:

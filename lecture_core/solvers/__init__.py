@@ -1,1 +1,1 @@
-"""Fast numerical routes to the optima that the methods in ``ratio`` define."""
+"""Fast routes to the optima that the library defines: one module or folder a method, over ``shared``."""

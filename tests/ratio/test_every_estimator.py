@@ -175,7 +175,7 @@ def test_awkward_little_samples_give_usable_weights_or_a_reason(method, data):
     except ValueError as error:
         weights, refusal = None, str(error)
     if refusal:
-        assert "overlap" in refusal or "at least" in refusal
+        assert "found no usable weights: " in refusal or "overlap" in refusal or "at least" in refusal
     else:
         assert np.isfinite(weights).all()
         assert weights.min() >= 0

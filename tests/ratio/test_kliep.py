@@ -87,7 +87,7 @@ def test_a_stray_target_point_takes_no_tower_unless_coverage_is_waived():
 def test_bumps_that_miss_the_source_are_reported():
     sample = TOY.draw()
     assert "left out" in fit(sample, bandwidth=0.025).warnings_[0]
-    with pytest.raises(ValueError, match="try more smoothing"):
+    with pytest.raises(ValueError, match="larger bandwidth"):
         fit(sample, bandwidth=1e-4)
 
 

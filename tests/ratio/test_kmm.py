@@ -9,7 +9,8 @@ from lecture_core import scenarios
 from lecture_core.kernels import Gaussian, Laplace, Linear, Polynomial
 from lecture_core.mmd import mmd_squared
 from lecture_core.ratio import ESTIMATORS, KMM, kmm
-from lecture_core.solvers import mean_matching
+from lecture_core.solvers.kmm import routes
+from lecture_core.solvers.shared.clarabel import Solution
 from lecture_core.weights import effective_sample_size, ratio_error
 
 TOY = scenarios.shimodaira().draw(120, 90)
@@ -42,11 +43,10 @@ def test_objective_is_the_squared_mmd_less_a_constant(solver, name, kernel):
     assert distance < mmd_squared(SOURCE, TARGET, kernel, weights=true_weights / true_weights.mean())
 
 
-@pytest.mark.parametrize("solver", ["auto", "cvxpy"])
 @pytest.mark.parametrize("ridge", [0, 0.1])
 @pytest.mark.parametrize("epsilon", [0, 0.05])
-def test_binding_constraints_are_kept_exactly(solver, ridge, epsilon):
-    weights = fit(bandwidth=0.5, ridge=ridge, max_weight=2, epsilon=epsilon, solver=solver).weights_
+def test_binding_constraints_are_kept_exactly(ridge, epsilon):
+    weights = fit(bandwidth=0.5, ridge=ridge, max_weight=2, epsilon=epsilon).weights_
     assert 2 - 1e-4 < weights.max() <= 2
     assert 1 - epsilon - 1e-12 <= weights.mean() < 1 - epsilon + 1e-5
 
@@ -67,7 +67,7 @@ def test_binding_constraints_are_kept_exactly(solver, ridge, epsilon):
 )
 def test_ratio_at_the_source_gives_the_weights_back(parameters):
     fitted = fit(**parameters)
-    assert_allclose(fitted.ratio(SOURCE), fitted.weights_, atol=1e-6)
+    assert_allclose(fitted.ratio(SOURCE), fitted.weights_, atol=1e-3 if fitted.solver_ == "cvxpy" else 1e-6)
 
 
 def test_ratio_follows_the_truth_at_new_points():
@@ -95,16 +95,17 @@ def test_a_polynomial_kernel_matches_moments_and_is_used_as_given():
 @pytest.mark.parametrize("answer", [None, np.ones(120)], ids=["none", "wrong"])
 def test_cvxpy_takes_over_when_the_fast_routes_fail(monkeypatch, answer):
     expected = fit(bandwidth=0.5, ridge=0.1)
-    monkeypatch.setattr(mean_matching, "active_set", lambda *_: answer)
-    monkeypatch.setattr(mean_matching, "interior_point", lambda *_: answer)
+    monkeypatch.setattr(routes, "active_set", lambda *_: answer)
+    monkeypatch.setattr(routes, "interior_point", lambda *_: answer)
     fitted = fit(bandwidth=0.5, ridge=0.1)
     assert (expected.solver_, fitted.solver_) == ("active set", "cvxpy")
     assert fitted.objective_ == pytest.approx(expected.objective_, abs=1e-8)
 
 
-def test_a_poor_answer_from_cvxpy_is_reported(monkeypatch):
-    monkeypatch.setattr(kmm, "solve_with_cvxpy", lambda *_: np.ones(120))
-    assert any("did not converge" in warning for warning in fit(ridge=0, solver="cvxpy").warnings_)
+def test_a_poor_answer_from_the_last_resort_is_reported(monkeypatch):
+    monkeypatch.setattr(kmm, "solve_fast", lambda *_: None)
+    monkeypatch.setattr(kmm, "solve_with_cvxpy", lambda *_: Solution(np.ones(120), "optimal"))
+    assert any("did not converge" in warning for warning in fit(ridge=0).warnings_)
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,8 +11,9 @@ from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
 from lecture_core.ratio import LSIF, ULSIF, KuLSIF
 from lecture_core.ratio.least_squares import bounded_loss, squared_loss
-from lecture_core.solvers.least_squares_constrained import constrained_path, cross_validate
-from lecture_core.solvers.least_squares_left_out import left_out_of_bumps, left_out_of_kernel
+from lecture_core.solvers.kulsif import left_out_of_kernel
+from lecture_core.solvers.lsif import constrained_path, cross_validate
+from lecture_core.solvers.ulsif import left_out_of_bumps
 from lecture_core.weights import ratio_error
 
 TOY = scenarios.shimodaira()

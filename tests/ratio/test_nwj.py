@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
 from lecture_core.ratio import NWJ
-from lecture_core.solvers.variational import left_out_bound, log_mean_exp, maximise_bound
+from lecture_core.solvers.nwj import left_out_bound, log_mean_exp, maximise_bound
 from lecture_core.weights import ratio_error
 
 TOY = scenarios.shimodaira()

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from lecture_core import scenarios
 from lecture_core.ratio import SemiParametric
-from lecture_core.solvers.empirical_likelihood import climb_profile, profile
+from lecture_core.solvers.semiparametric.likelihood import climb_profile, profile
 from lecture_core.weights import ratio_error
 
 TOY = scenarios.shimodaira()

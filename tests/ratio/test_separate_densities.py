@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lecture_core import scenarios
+from lecture_core.cautions import NoUsableWeights
 from lecture_core.ratio import SeparateDensities
 from lecture_core.weights import ratio_error
 
@@ -167,13 +168,13 @@ def test_a_sample_against_two_copies_of_itself_has_ratio_one(arguments, d, bandw
     st.sampled_from([*MODELS, {"model": "mixture"}]),
     st.sampled_from(["separate", "shared", "scott"]),
 )
-def test_tiny_tied_samples_give_finite_weights_or_name_the_overlap(data, arguments, rule):
+def test_tiny_tied_samples_give_finite_weights_or_a_refusal(data, arguments, rule):
     rows = st.lists(st.tuples(*[st.sampled_from([0, 1, -2.5, 1e3])] * 2), min_size=1, max_size=6)
-    estimator, refusal = SeparateDensities(rule=rule, **arguments), "overlap"
+    estimator, refusal = SeparateDensities(rule=rule, **arguments), NoUsableWeights()
     try:
         estimator.fit(source=data.draw(rows), target=data.draw(rows))
     except ValueError as error:
-        refusal = str(error)
+        refusal = error
     else:
         assert np.isfinite(estimator.ratio([[0, 0], [1e9, -1e9]])).all()
-    assert "overlap" in refusal
+    assert isinstance(refusal, NoUsableWeights)

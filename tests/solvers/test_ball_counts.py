@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_core.solvers.ball_counts import count_within
+from lecture_core.solvers.ball import count_within
 
 
 @settings(max_examples=30)

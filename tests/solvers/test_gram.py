@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lecture_core.kernels import Gaussian, Laplace, Linear, Polynomial
-from lecture_core.solvers.gram import DenseGram, ThinGram, gram_and_embedding
+from lecture_core.solvers.shared.gram import DenseGram, ThinGram, gram_and_embedding
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lecture_core.kernels import Gaussian, Laplace, Polynomial
-from lecture_core.solvers.leave_one_out import leave_one_out
+from lecture_core.solvers.kmm.leave_one_out import leave_one_out
 
 
 def refitted(kernel, source, target, ridge, x):

@@ -5,7 +5,7 @@ from scipy.special import expit
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
-from lecture_core.solvers.logistic import fit_logistic
+from lecture_core.solvers.shared.logistic import fit_logistic
 
 GENERATOR = np.random.default_rng(0)
 X = GENERATOR.normal(size=(400, 3))

@@ -7,11 +7,11 @@ from scipy.optimize import linprog
 
 from lecture_core.kernels import Gaussian, Laplace, Polynomial
 from lecture_core.ratio.kmm import solve_with_cvxpy
-from lecture_core.solvers import mean_matching
-from lecture_core.solvers.gram import DenseGram, gram_and_embedding
-from lecture_core.solvers.interior_point import interior_point
-from lecture_core.solvers.mean_matching import solve_fast
-from lecture_core.solvers.programme import Programme
+from lecture_core.solvers.kmm import routes
+from lecture_core.solvers.kmm.interior_point import interior_point
+from lecture_core.solvers.kmm.programme import Programme
+from lecture_core.solvers.kmm.routes import solve_fast
+from lecture_core.solvers.shared.gram import DenseGram, gram_and_embedding
 
 KERNELS = [Gaussian(0.05), Gaussian(0.5), Gaussian(2.0), Gaussian(30.0), Laplace(1.0), Polynomial(2)]
 
@@ -49,7 +49,7 @@ def shifted_programme(n=120, dimension=1, ridge=0.1, max_weight=3.0):
 @given(problems())
 def test_fast_route_reaches_the_objective_of_cvxpy(problem):
     programme, matrix = problem
-    reference = solve_with_cvxpy(
+    reference, _ = solve_with_cvxpy(
         matrix, programme.kappa, programme.ridge, programme.max_weight, programme.epsilon
     )
     weights, _ = solve_fast(programme)
@@ -92,7 +92,7 @@ def test_a_bad_answer_from_pivoting_passes_to_the_interior_point_method(monkeypa
     programme = shifted_programme()
     expected, route = solve_fast(programme)
     assert route == "active set"
-    monkeypatch.setattr(mean_matching, "active_set", lambda *_: answer)
+    monkeypatch.setattr(routes, "active_set", lambda *_: answer)
     weights, route = solve_fast(programme)
     assert route == "interior point"
     assert_allclose(weights, expected, atol=0.02)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecture_core.ratio.basis import bumps, squared_distances
-from lecture_core.solvers.mixture import fit_shares, likelihood_gap
-from lecture_core.solvers.mixture_search import held_out_scores, make_folds
+from lecture_core.solvers.kliep.mixture import fit_shares, likelihood_gap
+from lecture_core.solvers.kliep.search import held_out_scores, make_folds
+from lecture_core.solvers.shared.bumps import bumps, squared_distances
 
 
 def test_disjoint_components_get_their_frequencies():

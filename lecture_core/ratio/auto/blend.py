@@ -11,10 +11,10 @@ from lecture_core.checks import Array, check_count
 from lecture_core.ratio.auto.models import Model, candidates, foci
 from lecture_core.ratio.auto.screening import NormalScores
 from lecture_core.ratio.base import RatioEstimator
-from lecture_core.ratio.basis import in_blocks
 from lecture_core.ratio.survey import Survey, worth
-from lecture_core.solvers.evidence import fit_by_evidence
-from lecture_core.solvers.logistic import LogisticFit, fit_logistic
+from lecture_core.solvers.shared.bumps import in_blocks
+from lecture_core.solvers.shared.evidence import fit_by_evidence
+from lecture_core.solvers.shared.logistic import LogisticFit, fit_logistic
 
 _ROWS_TO_COMPARE = 4_000  # a side
 _ENTRIES_TO_REFIT = 6_000_000  # of a design matrix, a side

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lecture_core.checks import Array
 from lecture_core.kernels import median_distance
 from lecture_core.ratio.auto.screening import changed_pairs, shifted_columns
-from lecture_core.ratio.basis import bumps, choose_centres, squared_distances
+from lecture_core.solvers.shared.bumps import bumps, choose_centres, squared_distances, whitening
 
 Columns = tuple[int, ...]
 Pairs = tuple[tuple[int, int], ...]
@@ -56,9 +56,7 @@ class Surface:
         points = x[:, columns]
         centres = choose_centres(points, 60, seed=0)
         bandwidth = width * median_distance(points, 150)
-        values, vectors = np.linalg.eigh(bumps(squared_distances(centres, centres), bandwidth))
-        kept = values > 1e-4 * values[-1]
-        return cls(columns, centres, bandwidth, vectors[:, kept] / np.sqrt(values[kept]))
+        return cls(columns, centres, bandwidth, whitening(centres, bandwidth, 1e-4))
 
     def __call__(self, x: Array) -> Array:
         return bumps(squared_distances(x[:, self.columns], self.centres), self.bandwidth) @ self.whitening

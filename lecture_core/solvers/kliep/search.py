@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecture_core.checks import Array
-from lecture_core.solvers.mixture import fit_shares
+from lecture_core.solvers.kliep.mixture import fit_shares
 
 _TOLERANCE = 1e-3  # on a bound that is far above the true shortfall; a held-out score is noisier still
 # A target point has a true ratio below this with at most this chance. One such point must not decide.

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from lecture_core.checks import Array
 from lecture_core.progress import give_way
-from lecture_core.solvers.logistic import LogisticFit, fit_logistic, weighted_gram
+from lecture_core.solvers.shared.logistic import LogisticFit, fit_logistic, weighted_gram
 
 LINKS = ("exponential", "softplus")
 _LOG_CEILING = 300.0  # a larger ratio changes no likelihood, and its square would overflow

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from lecture_core.checks import Array
-from lecture_core.solvers.active_set import active_set
-from lecture_core.solvers.gram import DenseGram
-from lecture_core.solvers.interior_point import interior_point
-from lecture_core.solvers.programme import Programme
+from lecture_core.solvers.kmm.active_set import active_set
+from lecture_core.solvers.kmm.interior_point import interior_point
+from lecture_core.solvers.kmm.programme import Programme
+from lecture_core.solvers.shared.gram import DenseGram
 
 
 def solve_fast(programme: Programme) -> tuple[Array, str] | None:

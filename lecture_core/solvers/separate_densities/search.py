@@ -8,9 +8,8 @@ from scipy.special import expit
 
 from lecture_core.checks import Array
 from lecture_core.progress import give_way
-from lecture_core.ratio.base import Tuning
-from lecture_core.ratio.basis import squared_distances
-from lecture_core.ratio.densities import FromDistances, Histogram
+from lecture_core.solvers.separate_densities.estimates import FromDistances, Histogram
+from lecture_core.solvers.shared.bumps import squared_distances
 
 #: Makes a sample's estimate from its one setting: a bandwidth, or a number of neighbours.
 Family: TypeAlias = Callable[[float], Histogram | FromDistances]
@@ -67,12 +66,6 @@ def search_bandwidths(loss: Loss, scale: float) -> Curve:
 def search_neighbours(loss: Loss, n: int) -> Curve:
     counts = np.unique(np.geomspace(2, max(2, n - 1), 12).round())
     return counts, np.array([loss(count) for count in counts])
-
-
-def side_by_side(name: str, source: Curve, target: Curve) -> Tuning:
-    """Two independent searches as one, whose loss is their sum."""
-    grids = {f"source {name}": source[0], f"target {name}": target[0]}
-    return Tuning(grids, np.add.outer(source[1], target[1]))
 
 
 def scott_bandwidth(points: Array, shape: str, fallback_spread: float) -> float:

@@ -2,20 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from lecture_core.checks import Array
-from lecture_core.kernels import Gaussian, Kernel, Laplace
 
 Indices: TypeAlias = NDArray[np.intp]
 Solve: TypeAlias = Callable[[Array], Array]
 
 _BLOCK_ENTRIES = 32_000  # a block of kernel values this size stays in the processor's cache
 _ROUNDING = 1e-13  # a thin factor may miss an entry by this share of √(Kᵢᵢ Kⱼⱼ)
+
+
+class Kernel(Protocol):
+    def evaluate(self, x: Array, other: Array) -> Array: ...
+
+    def diagonal(self, x: Array) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,11 +130,8 @@ def thin_factor(kernel: Kernel, points: Array, max_rank: int) -> Array | None:
 
 def kernel_diagonal(kernel: Kernel, points: Array) -> Array:
     """k(x, x) at each point."""
-    if isinstance(kernel, Gaussian | Laplace):
-        return np.ones(len(points))
-    groups = (points[start : start + 64] for start in range(0, len(points), 64))
     with np.errstate(over="ignore"):
-        diagonal = np.concatenate([kernel.evaluate(group, group).diagonal() for group in groups])
+        diagonal = kernel.diagonal(points)
     if not diagonal.max() < 1e100:
         raise ValueError("kernel overflows on these points. Use a lower degree, or standardize=True.")
     return diagonal

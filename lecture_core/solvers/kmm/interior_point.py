@@ -6,7 +6,7 @@ import numpy as np
 
 from lecture_core.checks import Array
 from lecture_core.progress import give_way
-from lecture_core.solvers.programme import Programme
+from lecture_core.solvers.kmm.programme import Programme
 
 _MAX_STEPS = 80
 

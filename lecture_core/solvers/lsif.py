@@ -5,8 +5,8 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from lecture_core.checks import Array
-from lecture_core.solvers.gram import Indices
-from lecture_core.solvers.least_squares_left_out import LeftOut
+from lecture_core.solvers.shared.gram import Indices
+from lecture_core.solvers.shared.least_squares import LeftOut
 
 #: Added to H's diagonal. Neighbouring bumps are so alike that H is singular up to rounding.
 JITTER = 1e-10

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lecture_core.checks import Array
-from lecture_core.kernels import Kernel
-from lecture_core.solvers.gram import kernel_diagonal, typical_size
-from lecture_core.solvers.leave_one_out import HeldOut, leave_one_out
+from lecture_core.solvers.kmm.leave_one_out import HeldOut, leave_one_out
+from lecture_core.solvers.shared.gram import Kernel, kernel_diagonal, typical_size
 
 _MAX_SOURCE, _MAX_TARGET = 600, 1000  # larger samples are scored on a random subset
 _LEAST_RIDGE = 1e-5  # below this, held-out values are mostly rounding error

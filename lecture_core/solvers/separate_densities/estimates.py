@@ -11,7 +11,7 @@ from scipy.special import gammaln
 from sklearn.mixture import GaussianMixture
 
 from lecture_core.checks import Array
-from lecture_core.ratio.basis import squared_distances
+from lecture_core.solvers.shared.bumps import squared_distances
 
 KERNELS = ("gaussian", "epanechnikov", "box")
 _BLOCK_ENTRIES = 1_000_000

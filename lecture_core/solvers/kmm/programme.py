@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lecture_core.checks import Array
-from lecture_core.solvers.gram import Gram, typical_size
+from lecture_core.solvers.shared.gram import Gram, typical_size
 
 _GAP = 1e-9  # an accepted answer's squared MMD is this close to the least, for a kernel of size 1
 

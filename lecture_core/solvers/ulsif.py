@@ -10,23 +10,15 @@ and one eigendecomposition of B gives G for every λ.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from lecture_core.checks import Array
-from lecture_core.solvers.gram import Indices
+from lecture_core.solvers.shared.gram import Indices
+from lecture_core.solvers.shared.least_squares import LeftOut
 
 _NOWHERE = np.array([], dtype=np.intp)
-
-
-class LeftOut(NamedTuple):
-    """The estimate at points that it was not fitted to: one row a point and one column a penalty."""
-
-    source: Array
-    target: Array
-    degrees_of_freedom: Array
 
 
 def left_out_of_bumps(
@@ -109,23 +101,3 @@ class _Side:
                 coefficients = pulls @ (self.vectors * inverse[:, k]).T
                 estimates[:, k] = np.einsum("ij,ij->i", self.features, np.maximum(coefficients, 0))
         return estimates
-
-
-def left_out_of_kernel(within: Array, between: Array, among: Array, penalties: Array) -> LeftOut:
-    """KuLSIF, from the kernel within the source, from source to target, and among the target.
-
-    Here φ is the kernel's feature map, and Woodbury's identity writes G with the source's matrix alone.
-    """
-    n, m = between.shape
-    values, vectors = np.linalg.eigh(within)
-    values, rotated = np.maximum(values, 0)[:, None], between.T @ vectors
-    kappa = rotated.mean(axis=0)[:, None]
-
-    inverse = 1 / (values + (n - 1) * penalties)
-    at_source = vectors @ (inverse * kappa) / (vectors**2 @ inverse * penalties)
-
-    inverse = 1 / (values + n * penalties)
-    whole = among.mean(axis=1)[:, None] - rotated @ (inverse * kappa)
-    own = among.diagonal()[:, None] - rotated**2 @ inverse
-    at_target = (m * whole - own) / ((m - 1) * penalties)
-    return LeftOut(at_source, at_target, np.sum(values * inverse, axis=0))

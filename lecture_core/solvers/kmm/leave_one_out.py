@@ -14,8 +14,7 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf
 
 from lecture_core.checks import Array
-from lecture_core.kernels import Kernel
-from lecture_core.solvers.gram import kernel_matrix
+from lecture_core.solvers.shared.gram import Kernel, kernel_matrix
 
 
 @dataclass(frozen=True, eq=False)

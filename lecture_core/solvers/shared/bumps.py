@@ -28,6 +28,16 @@ def bumps(distances: Array, bandwidth: float) -> Array:
     return np.exp(distances * (-0.5 / bandwidth**2))
 
 
+def whitening(centres: Array, bandwidth: float, cutoff: float) -> Array:
+    """Turns bumps into features φ in which θᵀφ has the kernel's norm ‖θ‖ (Nyström's method).
+
+    Directions whose eigenvalue is below ``cutoff`` times the largest are dropped.
+    """
+    values, vectors = np.linalg.eigh(bumps(squared_distances(centres, centres), bandwidth))
+    kept = values > cutoff * values[-1]
+    return vectors[:, kept] / np.sqrt(values[kept])
+
+
 def in_blocks(x: Array) -> Iterator[Array]:
     """The rows in order, few enough at a time that a matrix against the centres stays small."""
     return (x[first : first + _BLOCK_ROWS] for first in range(0, len(x), _BLOCK_ROWS))

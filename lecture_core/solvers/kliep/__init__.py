@@ -1,0 +1,1 @@
+"""KLIEP as the likelihood of a mixture, and its cross-validation."""

@@ -1,0 +1,1 @@
+"""Qin's estimator: its profile likelihood, and the terms of its polynomial."""

@@ -1,0 +1,1 @@
+"""Density estimates on the log scale, and the losses that tune them."""
