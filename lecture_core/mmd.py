@@ -70,7 +70,7 @@ def mmd_squared(
     ``unbiased=True`` leaves those pairs out. That estimate averages zero when the laws agree, so
     it is often negative.
 
-    Gretton, Borgwardt, Rasch, Schölkopf and Smola (2007), A kernel method for the two-sample problem.
+    Gretton, Borgwardt, Rasch, Schölkopf and Smola (2006), A kernel method for the two-sample problem.
     """
     source, weights = in_row_order(source=source, weights=weights)
     source, target = as_samples(source, target)
@@ -110,7 +110,7 @@ def witness(
     centres = np.vstack([target, source])
     heights = np.r_[_masses(None, len(target)), -_masses(weights, len(source))]
     squared = squared_norm(centres, heights, kernel)
-    if squared <= _ROUNDING * (np.abs(heights) @ _diagonal(centres, kernel)):
+    if squared <= _ROUNDING * (np.abs(heights) @ kernel.diagonal(centres)):
         return np.zeros(len(points))
     return _bumps(points, centres, heights, kernel) / np.sqrt(squared)
 
@@ -221,11 +221,6 @@ def _bumps(points: Array, centres: Array, heights: Array, kernel: Kernel) -> Arr
     return np.concatenate([kernel.evaluate(points[rows], centres) @ heights for rows in blocks])
 
 
-def _diagonal(points: Array, kernel: Kernel) -> Array:
-    blocks = np.array_split(points, -(-len(points) // 64))
-    return np.concatenate([kernel.evaluate(block, block).diagonal() for block in blocks])
-
-
 def _masses(weights: ArrayLike | None, n: int) -> Array:
     return np.full(n, 1 / n) if weights is None else as_weights(weights, length=n) / n
 
@@ -235,4 +230,4 @@ def _within(sample: Array, masses: Array, kernel: Kernel, unbiased: bool) -> flo
     total = float(masses @ mean_embedding(sample, sample, kernel, n * masses))
     if not unbiased:
         return total
-    return (total - float(masses**2 @ _diagonal(sample, kernel))) * n / (n - 1)
+    return (total - float(masses**2 @ kernel.diagonal(sample))) * n / (n - 1)

@@ -9,7 +9,14 @@ from sklearn.base import clone
 
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
-from lecture_core.learners import SVM, KernelRidge, Logistic, PolynomialRidge, polynomial_features
+from lecture_core.learners import (
+    SVM,
+    KernelRidge,
+    Logistic,
+    PolynomialRidge,
+    fit_polynomials,
+    polynomial_features,
+)
 
 N = 30
 LINE, PLANE = scenarios.shimodaira().draw(N), scenarios.classification().draw(N)
@@ -94,3 +101,21 @@ def test_a_single_class_is_predicted_everywhere(learner):
 def test_bad_input_names_its_cause(learner, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         learner.fit(*arguments)
+
+
+@pytest.mark.parametrize(("columns", "degree"), [(1, 4), (2, 2)])
+def test_many_polynomials_at_once_are_the_single_fits(columns, degree):
+    generator = np.random.default_rng(0)
+    x, y = generator.normal(size=(3, 20, columns)), generator.normal(size=(3, 20))
+    weights = generator.random((2, 3, 20))
+    fits = fit_polynomials(x, y, degree, weights)
+    for row, draw in np.ndindex(2, 3):
+        single = PolynomialRidge(degree).fit(x[draw], y[draw], weights[row, draw])
+        assert fits[row, draw] == pytest.approx(single.coefficients_)
+    for arguments, cause in (
+        ((x, y[:, 1:], 1), "shape"),
+        ((x, y, 1, -weights), "negative"),
+        ((x, y, 1, 0), "determine"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            fit_polynomials(*arguments)

@@ -85,7 +85,7 @@ class Chart:
     @property
     def key(self) -> str:
         """What the chart's bars and bands mean. It is shown beside the title."""
-        return "; ".join(sorted(self._conventions))
+        return "; ".join(sorted(self._conventions)).replace("band: 95% interval; bars", "band and bars")
 
     def add(self, trace: Json, name: str | None = None) -> Self:
         """Add any Plotly trace."""

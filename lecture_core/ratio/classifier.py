@@ -61,7 +61,8 @@ class ClassifierRatio(RatioEstimator):
     - ``labels_``: Z for the source points and then the target points.
     - ``scores_`` and ``held_out_scores_``: p at those points before any calibration, from
       ``classifier_``, which saw them all, and from the classifiers that did not see them.
-    - ``auc_``: the area under the ROC curve of the held-out scores. Near ½ no shift was found.
+    - ``auc_``: the area under the ROC curve of the held-out scores, with ties counting half.
+      Near ½ no shift was found.
     - ``features_``, ``penalty_``, ``bandwidth_`` (each None where it does not apply) and ``evidence_``,
       the log evidence of each kind of features that was tried.
 

@@ -8,9 +8,10 @@ from urllib.parse import parse_qsl
 import plotly.graph_objects as go
 import pytest
 
-from lecture_core import outline
+from lecture_core import outline, ratio
 from lecture_core.progress import watched_by
 from lecture_core.teaching.controls import Slider, Stops
+from lecture_core.teaching.excerpts import source_of
 from lecture_core.teaching.frames import display_part, settings_part
 from lecture_core.teaching.links import decode, encode
 from tests.support.app import open_page, parts
@@ -145,6 +146,12 @@ def test_a_page_shows_the_text_of_the_view_that_the_link_names_and_leaves_the_li
     assert [view["id"] for view in stage["data"]["lesson"]["views"]] == [view.id for view in lesson.views]
     # A stray dollar sign or a backslash is a formula that was not set.
     assert not re.search(r"\$|\\\\", json.dumps(stage["data"], ensure_ascii=False))
+
+
+def test_each_plain_form_is_shown_from_its_source():
+    prose = "".join(text for lesson in LESSONS for text in lesson.explanations.values())
+    for key in ratio.ESTIMATORS.keys() - {"auto"}:
+        assert source_of(getattr(ratio, f"{key}_weights")) in prose
 
 
 def test_the_script_still_runs_where_a_method_finds_no_weights():

@@ -1,10 +1,8 @@
 """The claims of the KMM lesson, against closed forms and over many seeds."""
 
-import re
 from dataclasses import replace
 from functools import cache
 
-import cvxpy as cp
 import numpy as np
 import pytest
 from scipy.integrate import quad
@@ -108,15 +106,6 @@ def test_cvxpy_is_used_up_to_its_limit_and_the_page_says_when_it_is_not():
 def small():
     sample = scenarios.shimodaira().draw(30, 40)
     return sample.x_source, sample.x_target, Laplace(0.5)
-
-
-def test_the_programme_in_the_prose_runs_and_gives_kmms_weights(small):
-    source, target, kernel = small
-    names = {"cp": cp, "np": np, "n1": 30, "K": kernel(source), "kappa": kernel(source, target).mean(axis=1)}
-    names |= {"ridge": 0.1, "B": 2.5, "epsilon": 0.1}
-    exec(re.search(r"```python\n(.*?)```", LESSON.explanations["weights"], re.DOTALL)[1], names)
-    estimator = KMM(kernel=kernel, ridge=0.1, max_weight=2.5, epsilon=0.1, standardize=False)
-    assert names["w"].value == pytest.approx(estimator.fit(source=source, target=target).weights_, abs=1e-3)
 
 
 def test_only_the_corrected_factors_minimise_the_mmd(small):

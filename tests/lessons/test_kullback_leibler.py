@@ -1,10 +1,8 @@
 """The claims of the Kullback–Leibler lesson, against closed forms and over many seeds."""
 
-import re
 from dataclasses import replace
 from functools import cache
 
-import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,7 +14,6 @@ from scipy.stats import ttest_1samp
 from lecture_core import scenarios
 from lecture_core.kernels import Gaussian
 from lecture_core.lessons.kullback_leibler import LESSON, bumps, nwj, rates, validation, variational, weights
-from lecture_core.ratio import KLIEP
 from lecture_core.teaching.studies import slope
 from lecture_core.weights import effective_sample_size, ratio_error
 from tests.support.lessons import over_seeds, readouts
@@ -52,18 +49,6 @@ def test_tuning_beats_narrow_and_wide_bumps_and_narrows_for_two_peaks():
 def test_twenty_inputs_leave_the_weights_little_better_than_equal():
     for result in runs("nuisance", 3):
         assert median_error([result]) > 0.75 * np.abs(result.true_weights - 1).mean()
-
-
-def test_the_cvxpy_in_the_prose_is_kliep():
-    sample = TOY.draw(50, 30)
-    fit = KLIEP(bandwidth=0.3, min_coverage=0, standardize=False)
-    fit.fit(source=sample.x_source, target=sample.x_target)
-    at_source, at_target = (
-        np.c_[Gaussian(0.3)(x, sample.x_target), np.ones(len(x))] for x in (sample.x_source, sample.x_target)
-    )
-    names = {"cp": cp, "Phi0": at_target, "Phi1": at_source, "b": 31, "n1": 50}
-    exec(re.search(r"```python\n(.*?)```", LESSON.explanations["weights"], re.DOTALL)[1], names)
-    assert at_source @ names["alpha"].value == pytest.approx(fit.weights_, abs=2e-3)
 
 
 def test_few_bumps_are_used_and_two_are_too_few():

@@ -1,9 +1,8 @@
 """The standard comparison for uLSIF, LSIF and KuLSIF."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from lecture_core.cautions import GridEdge, PoorOverlap, Unstable
 from lecture_core.comparison import Comparison
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
 from lecture_core.ratio import LSIF, ULSIF, KuLSIF
@@ -43,16 +42,9 @@ def experiment(
     return compare_tuned(baseline, estimator, ["bandwidth", "penalty"], **options)
 
 
-def consistent(warnings: tuple[str, ...]) -> tuple[str, ...]:
-    """An unstable fit asks for smoothing and a grid's edge for less. With poor overlap, neither helps."""
-    kinds = set(map(type, warnings))
-    moot = (Unstable, GridEdge) if PoorOverlap in kinds else (GridEdge,) if Unstable in kinds else ()
-    return tuple(warning for warning in warnings if not isinstance(warning, moot))
-
-
 def present(settings: Weights, result: Comparison) -> Display:
     name = {"ulsif": "uLSIF", "lsif": "LSIF", "kulsif": "KuLSIF"}[settings.method]
-    return method_display(settings, replace(result, warnings=consistent(result.warnings)), name)
+    return method_display(settings, result, name)
 
 
 _SHOWN = ("bandwidth", "penalty", "method", "scenario")
