@@ -47,16 +47,16 @@ class SemiParametric(RatioEstimator):
 
     To ``semiparametric_weights`` it adds a second link, a penalty, tuning, standard errors and a fast solver.
 
-    The source law is left free, as a mass pᵢ on each of the n = n₀ + n₁ pooled points. The target
+    The source law is left free, as a mass pᵢ on each of the N = n₀ + n₁ pooled points. The target
     law then has masses pᵢ g(xᵢ; θ). Over p and θ,
 
         maximise    Σ_pooled log pᵢ + Σ_target log g(xᵢ; θ)
         subject to  Σ pᵢ = 1  and  Σ pᵢ g(xᵢ; θ) = 1.
 
-    For a given θ the best masses are pᵢ = 1 / n[1 + λ(g(xᵢ; θ) − 1)], where the multiplier λ
+    For a given θ the best masses are pᵢ = 1 / N[1 + λ(g(xᵢ; θ) − 1)], where the multiplier λ
     enforces the second constraint. Putting them back in leaves the profile likelihood l(θ).
 
-    - ``link``: "exponential" is exponential tilting, eᵗ, for which λ = n₀/n and θ is found by logistic
+    - ``link``: "exponential" is exponential tilting, eᵗ, for which λ = n₀/N and θ is found by logistic
       regression. "softplus" is log(1 + eᵗ), which grows only linearly; its maximum may be a local one.
     - ``degree``: φ holds 1 and each column's powers up to this, at most 8. From degree 2 it also holds
       the products of two columns, if there are at most 25 columns. None chooses 1 or 2.

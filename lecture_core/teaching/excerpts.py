@@ -71,7 +71,7 @@ def call(opening: str, arguments: list[str], closing: str, indent: str = "") -> 
     """On one line if it fits, else with the arguments on indented lines between the brackets."""
     if len(line := opening + ", ".join(arguments) + closing) + len(indent) <= _WIDTH:
         return line
-    whole = ", ".join(argument.replace(" ", "\0") for argument in arguments) + ","
+    whole = ", ".join(a.replace(" ", "\0") if len(a) < 80 else a for a in arguments) + ","
     margin = indent + "    "
     lines = textwrap.wrap(whole, _WIDTH - len(margin), break_long_words=False, break_on_hyphens=False)
     return "\n".join([opening, *(margin + line.replace("\0", " ") for line in lines), indent + closing])

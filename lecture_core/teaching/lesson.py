@@ -4,8 +4,7 @@ import pkgutil
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -43,42 +42,6 @@ class View(Generic[S, R]):
 
     def script(self, settings: S, display: Display) -> str:
         return write_script(self.experiment, settings, display.readouts)
-
-
-@dataclass(frozen=True, eq=False)
-class _OldView(Generic[S, R]):  # TRANSITION
-    """One experiment. Its ``id`` names it in links, and ``<id>.md`` explains it."""
-
-    id: str
-    title: str
-    settings: type[S]
-    #: The controls on show, the lead slider first. The others fold away.
-    shown: tuple[str, ...]
-    run: Callable[[S], R]
-    present: Callable[[S, R], Display]
-    #: A program that prints every number among the readouts, using the public library alone.
-    write: Callable[[S], str]
-    #: A slow view is a study: it takes turns with others, and a changed control abandons the run.
-    slow: bool = False
-    #: The settings that ``run`` ignores. They pick what to show of a finished study, which is kept.
-    picks: tuple[str, ...] = ()
-
-    def script(self, settings: S, display: Display) -> str:
-        return self.write(settings)
-
-    def display(self, settings: S) -> Display:
-        if not self.picks:
-            return self.present(settings, self.run(settings))
-        defaults = {name: settings.controls()[name].default for name in self.picks}
-        return self.present(settings, _finished(self.run, replace(settings, **defaults)))
-
-
-OldView: Any = _OldView  # TRANSITION
-
-
-@lru_cache(maxsize=32)
-def _finished(run: Callable[[Any], Any], settings: Settings) -> Any:
-    return run(settings)
 
 
 AnyView: TypeAlias = View[Any, Any]

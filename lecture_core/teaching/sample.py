@@ -105,10 +105,6 @@ class ScenarioSettings(Settings):
         arguments = ", ".join(f"{name}={value!r}" for name, value in self._scenario_arguments().items())
         return {"scenario": Built(self.build_scenario, f"scenarios.{self.scenario}({arguments})")}
 
-    def scenario_code(self) -> str:  # TRANSITION
-        arguments = ", ".join(f"{name}={value!r}" for name, value in self._scenario_arguments().items())
-        return f"scenarios.{self.scenario}({arguments})"
-
     def _scenario_arguments(self) -> dict[str, float]:
         return {name: getattr(self, field) for name, field in _ARGUMENTS.get(self.scenario, {}).items()}
 
@@ -125,17 +121,6 @@ class SampleSettings(ScenarioSettings):
     def built(self) -> dict[str, Built]:
         code = f"scenario.draw(n_source={self.n_source}, n_target={self.n_target}, seed={self.seed})"
         return super().built() | {"sample": Built(self.draw, code)}
-
-    def sample_code(self) -> str:  # TRANSITION
-        """The two lines of a script that define ``scenario`` and ``sample``."""
-        return (
-            f"scenario = {self.scenario_code()}\n"
-            f"sample = scenario.draw(n_source={self.n_source}, n_target={self.n_target}, seed={self.seed})"
-        )
-
-    def sample_only(self) -> "SampleSettings":  # TRANSITION
-        """These settings without a subclass's own: the key for whatever is cached for each sample."""
-        return SampleSettings(**{name: getattr(self, name) for name in SampleSettings.controls()})
 
 
 @dataclass(frozen=True)
@@ -160,12 +145,3 @@ class ModelSettings(SampleSettings):
         learner = "Logistic()" if labels else f"PolynomialRidge(degree={self.degree})"
         code = f"comparison.baselines(scenario, sample, learners.{learner})"
         return super().built() | {"baseline": Built(self.baseline, code)}
-
-    def learner(self) -> PolynomialRidge | Logistic:  # TRANSITION
-        return Logistic() if self.build_scenario().is_classification else PolynomialRidge(self.degree)
-
-    def learner_code(self) -> str:  # TRANSITION
-        """The expression for the learner in a script that has imported ``learners``."""
-        if self.build_scenario().is_classification:
-            return "learners.Logistic()"
-        return f"learners.PolynomialRidge(degree={self.degree})"

@@ -10,7 +10,6 @@ from typing import Any
 import lecture_core
 from lecture_core.teaching.display import Readout
 from lecture_core.teaching.excerpts import Import, call, excerpt
-from lecture_core.teaching.legacy_scripts import script as script  # TRANSITION
 from lecture_core.teaching.settings import Settings
 
 

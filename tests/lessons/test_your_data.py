@@ -26,7 +26,7 @@ from lecture_core.tables import read_table
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.lesson import lesson_file
 from tests.support import cases
-from tests.support.displays import check_display, check_script
+from tests.support.displays import check_display, run_script
 from tests.support.uploads import HOSTILE, as_csv, shifted_tables
 
 PREDICT_Y = Choices(outcome="y")
@@ -153,7 +153,7 @@ def reproduced(pair, choices, capsys):
     for path, content in files.items():
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)
-    check_script(script, Display([], [], ""))
+    assert run_script(script)
     exec(script, {})
     assert capsys.readouterr().out == f"{report}\n"
     assert all(path.read_bytes() == content for path, content in files.items())

@@ -50,16 +50,8 @@ def _shows_something(chart, trace):
 
 def check_script(script, display):
     """The script is short, uses public names alone, and prints each readout under its label."""
-    namespace = {}
-    with redirect_stdout(io.StringIO()) as output:
-        exec(script, namespace)
-    _check_public(script, namespace)
-    if display.readouts and not any(readout.code for readout in display.readouts):  # TRANSITION
-        return
-    if not display.readouts:  # TRANSITION
-        return
     assert script.count("\n") <= LONGEST_SCRIPT
-    printed = [line.split(": ", 1) for line in output.getvalue().splitlines()]
+    printed = [line.split(": ", 1) for line in run_script(script).splitlines()]
     readouts = [readout for readout in display.readouts if not readout.absent]
     assert [label for label, _ in printed] == [readout.label for readout in readouts]
     for readout, (_, text) in zip(readouts, printed, strict=True):
@@ -68,6 +60,15 @@ def check_script(script, display):
         else:
             value = float(text.removesuffix("%")) / (100 if readout.percent else 1)
             assert value == pytest.approx(readout.value, rel=1e-3, abs=1e-9), readout.label
+
+
+def run_script(script):
+    """What it prints."""
+    namespace = {}
+    with redirect_stdout(io.StringIO()) as output:
+        exec(script, namespace)
+    _check_public(script, namespace)
+    return output.getvalue()
 
 
 def _check_public(script, namespace):

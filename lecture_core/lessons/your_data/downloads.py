@@ -1,13 +1,12 @@
 """The weighted table, and a script that makes the same one. Names enter the script only as literals."""
 
 from pprint import pformat
-from textwrap import indent
+from textwrap import dedent, indent
 
 from lecture_core.diagnosis import Report
 from lecture_core.lessons.your_data.choices import Choices
 from lecture_core.lessons.your_data.pair import Pair, Rule
 from lecture_core.tables import weighted_csv
-from lecture_core.teaching.legacy_scripts import script
 
 
 def table_name(pair: Pair) -> str:
@@ -30,7 +29,7 @@ def weighting_script(pair: Pair, choices: Choices, report: Report) -> str:
     )
     cells = f"{_read(pair, 0, as_text=True)}.loc[source.index]" if pair.uploads else "source"
     option = ", decimal_comma=True" if _decimal_comma(pair) else ""
-    return script(
+    return _joined(
         "from pathlib import Path",
         f"from lecture_core import {'datasets, ' if pair.example else ''}tables\n"
         "from lecture_core.diagnosis import diagnose",
@@ -39,6 +38,10 @@ def weighting_script(pair: Pair, choices: Choices, report: Report) -> str:
         f"cells = {cells}\nPath({table_name(pair)!r}).write_bytes(tables.weighted_csv(cells, "
         f"report.weights{option}))" * report.weights.notna().all().item(),
     )
+
+
+def _joined(*paragraphs: str) -> str:
+    return "\n\n".join(dedent(paragraph).strip("\n").rstrip() for paragraph in paragraphs if paragraph) + "\n"
 
 
 def _decimal_comma(pair: Pair) -> bool:
