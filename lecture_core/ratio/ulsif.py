@@ -70,6 +70,7 @@ class ULSIF(RatioEstimator):
     penalties = (1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
     tuning_points = 2000
     takes_survey_weights = True
+    relative = 0.0
 
     def __init__(
         self,

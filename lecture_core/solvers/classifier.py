@@ -70,7 +70,8 @@ class PenalisedLogistic(ClassifierMixin, BaseEstimator):
             self.converged_ = self.status_ == "optimal"
         else:
             # The intercept is free, so that a large penalty gives weights of 1 for any sample sizes.
-            fit = fit_logistic(design, z, self.penalty * (np.arange(design.shape[1]) > 0), masses=masses)
+            penalties = np.where(np.arange(design.shape[1]) > 0, self.penalty, 0.0)
+            fit = fit_logistic(design, z, penalties, masses=masses)
             self.coefficients_, self.converged_ = fit.coefficients, fit.converged
         return self
 

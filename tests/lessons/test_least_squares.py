@@ -9,7 +9,6 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from lecture_core import scenarios
-from lecture_core.cautions import GridEdge, Unstable
 from lecture_core.kernels import Gaussian, median_distance
 from lecture_core.lessons.least_squares import (
     LESSON,
@@ -63,8 +62,6 @@ def test_kulsif_and_ulsif_repair_the_fit_and_narrow_bumps_spike():
 def test_two_warnings_never_give_opposite_advice():
     (warning,) = weights.VIEW.display(weights.Weights(method="lsif", scenario="no_overlap")).warnings
     assert warning.startswith("No ratio exists")
-    assert weights.consistent((Unstable("wider"), GridEdge("narrower"))) == ("wider",)
-    assert weights.consistent((GridEdge("narrower"),)) == ("narrower",)
 
 
 def test_with_many_inputs_negative_coefficients_help():

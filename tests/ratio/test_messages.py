@@ -2,11 +2,12 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from lecture_core import scenarios
-from lecture_core.cautions import GridEdge, NoOverlap, NoUsableWeights, PoorOverlap
-from lecture_core.ratio import ESTIMATORS, KLIEP, LSIF, BallRatio, SeparateDensities
+from lecture_core.cautions import GridEdge, NoOverlap, NoUsableWeights, PoorOverlap, Unstable
+from lecture_core.ratio import ESTIMATORS, KLIEP, LSIF, BallRatio, RatioEstimator, SeparateDensities, Tuning
 
 
 def fit(estimator, scenario, n_source=200, n_target=200, seed=0):
@@ -82,3 +83,15 @@ def test_no_fit_advises_both_a_smaller_and_a_larger_value(key):
             continue
         smaller = any(isinstance(warning, GridEdge) for warning in warnings)
         assert not (smaller and re.search("larger|wider|too rough|Poor overlap", " ".join(warnings)))
+
+
+@pytest.mark.parametrize("others", [[], [Unstable("Try a larger bandwidth.")]], ids=["alone", "unstable"])
+def test_the_edge_of_a_grid_is_reported_only_where_nothing_asks_for_smoothing(others):
+    class Edgy(RatioEstimator):
+        def _fit(self, source, target):
+            self._choose(Tuning({"bandwidth": np.array([1.0, 2.0])}, np.array([0.0, 1.0])))
+            self.warnings_ += others
+            return np.ones(len(source))
+
+    (warning,) = fit(Edgy(), scenarios.no_shift()).warnings_
+    assert isinstance(warning, Unstable if others else GridEdge)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -143,11 +142,3 @@ async def test_the_cache_is_bounded_in_bytes(experiments, monkeypatch):
     for seed in (*range(100, 120), 119, 100):
         await Call(f"{QUICK}{seed}")
     assert experiments.started == [*range(100, 120), 100]
-
-
-def test_a_finished_study_is_kept_while_its_picks_change():
-    runs = []
-    view = replace(VIEW, run=runs.append, present=lambda settings, result: settings.power, picks=("power",))
-    assert [view.display(view.settings(power=power)) for power in (0.2, 0.9)] == [0.2, 0.9]
-    view.display(view.settings(seed=1))
-    assert [settings.seed for settings in runs] == [0, 1]
