@@ -10,7 +10,7 @@ import warnings
 
 from threadpoolctl import threadpool_limits
 
-from lecture_core.teaching.lesson import AnyView
+from lecture_core.teaching.view import AnyView
 from tests.support.displays import check_display, check_script
 from tests.support.lessons import all_lessons, random_positions, single_extremes
 

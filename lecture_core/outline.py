@@ -1,9 +1,11 @@
 """The course: which pages there are, in which order, under which headings."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import NamedTuple
 
 from lecture_core.teaching.lesson import Lesson, lesson_file
 
@@ -20,11 +22,18 @@ GROUPS = {
         "least_squares",
     ),
     "The kernel view": ("mmd", "characteristic_kernels", "real_data", "model_selection"),
-    "Labs": ("compare", "challenge", "your_data", "reference"),
+    "Labs": ("compare", "challenge", "review", "your_data", "reference"),
 }
 
 
-@dataclass(frozen=True)
+class Guide(NamedTuple):
+    """What a view is for, in a line, and about how long it takes."""
+
+    aim: str
+    minutes: int
+
+
+@dataclass(frozen=True, eq=False)
 class Entry:
     """A page's place in the course. It is read from ``lesson.toml``, without running the lesson."""
 
@@ -33,10 +42,17 @@ class Entry:
     section: str
     title: str
     question: str
+    #: The pages to read first: each a name, or a name and a view, as in "primer.kernels".
+    needs: tuple[str, ...]
+    views: Mapping[str, Guide]
+    minutes: int
 
     @property
     def address(self) -> str:
         return "" if self.name == "start" else self.name.replace("_", "-")
+
+    def link(self, query: str = "") -> str:
+        return (self.address or "./") + (f"?{query}" if query else "")
 
     @property
     def script(self) -> str:
@@ -73,4 +89,7 @@ def lesson(name: str) -> Lesson | None:
 
 def _entry(name: str, group: str) -> Entry:
     data = tomllib.loads(lesson_file(name, "lesson.toml"))
-    return Entry(name, group, data["section"], data["title"], data["question"])
+    views = {id: Guide(**guide) for id, guide in data.get("views", {}).items()}
+    minutes = data.get("minutes", sum(guide.minutes for guide in views.values()))
+    heading = data["section"], data["title"], data["question"]
+    return Entry(name, group, *heading, tuple(data.get("needs", ())), views, minutes)

@@ -1,6 +1,4 @@
 from lecture_core.lessons.start import LESSON
-from lecture_core.ui.course import show_paths
 from lecture_core.ui.page import show_lesson
 
 show_lesson(LESSON)
-show_paths()

@@ -267,6 +267,20 @@ class Chart:
         self.layout["annotations"].append(note | placement)
         return self
 
+    def tag(self, x: float, y: float, name: str, role: Role, side: str = "center") -> Self:
+        """Write a mark's ``name`` at a point, in place of its entry in the legend. The text may move freely.
+
+        ``side`` is where the text lies from the point: "left", "center" or "right".
+        """
+        for trace in self.traces:
+            trace["showlegend"] &= trace["name"] != name
+        look = {
+            "text": [name],
+            "textposition": f"middle {side}",
+            "textfont": {"color": role.colour(), "weight": 600},
+        }
+        return self.add(_scatter([x], [y], "text") | look | {"showlegend": False, "hoverinfo": "skip"}, name)
+
     def _rule(self, place: Json, role: Role, label: str, anchors: Json) -> Self:
         line = {"color": role.colour(), "width": 1.5, "dash": role.dash}
         text = {"text": label, "font": {"color": role.colour()}} | anchors

@@ -70,7 +70,14 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     source, target = (law.density(grid) for law in laws)
     scale = 1 if height is None else height / max(source.max(), target.max())
     chart.band(grid, floor, floor + scale * source, Role.SOURCE, "Source law", opacity=0.2)
-    return chart.band(grid, floor, floor + scale * target, Role.TARGET, "Target law", opacity=0.24)
+    chart.band(grid, floor, floor + scale * target, Role.TARGET, "Target law", opacity=0.24)
+    # The source's name lies above its law, away from the target, and the target's inside its own.
+    middles = [float(law.quantile(np.array(0.5))) for law in laws]
+    sides = ("right", "left") if middles[0] >= middles[1] else ("left", "right")
+    (low, high), top = scenario.x_range, scale * max(source.max(), target.max())
+    places = np.clip(middles, low + 0.3 * (high - low), high - 0.3 * (high - low))
+    chart.tag(places[0], floor + scale * source.max() + 0.07 * top, "Source law", Role.SOURCE, sides[0])
+    return chart.tag(places[1], floor + 0.33 * scale * target.max(), "Target law", Role.TARGET, "center")
 
 
 def shade_uncovered(chart: Chart, scenario: Scenario, label: str = "") -> Chart:

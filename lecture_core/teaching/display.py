@@ -100,3 +100,7 @@ class Display:
     table: Table | None = None
     tuned: Mapping[str, float] = field(default_factory=dict)
     offered: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: How many of the readouts show. The rest fold.
+    front: int = 3
+    #: Whether an exercise's goal is met.
+    met: bool = False

@@ -64,6 +64,7 @@ def display_part(display: Display) -> Frame:
         "remarks": warnings + (table_html(display.table) if display.table else ""),
         "tuned": {name: {"value": float(v), "text": number(v, 2)} for name, v in display.tuned.items()},
         "offered": dict(display.offered),
+        "met": display.met,
     }
 
 

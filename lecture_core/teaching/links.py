@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from lecture_core.teaching.lesson import AnyView, Lesson
+from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.settings import Settings
+from lecture_core.teaching.view import AnyView
 
 
 @dataclass(frozen=True)

@@ -33,24 +33,32 @@ def inline(markdown: str) -> str:
 
 def role_styles() -> str:
     return "".join(
-        f".role-{role.name}{{--role:light-dark(rgb({role.light}),rgb({role.dark}))}}" for role in Role
+        f".role-{role.name}{{--role:light-dark(rgb({role.light}),rgb({role.dark}));--dash-of-role:var(--{role.dash})}}"
+        for role in Role
     )
 
 
 def summary_html(display: Display) -> str:
-    sentence = _SENTENCE.renderInline(display.sentence)
-    return f'{readouts_html(display.readouts)}<p class="lab-sentence">{sentence}</p>'
+    folded, word = len(display.readouts) - display.front, "more" if display.front else "numbers"
+    more = f'<button type="button" data-action="readouts">{folded} {word}</button>' * (folded > 0)
+    return (
+        f'<div class="lab-numbers">{readouts_html(display.readouts, display.front)}{more}</div>'
+        f'<p class="lab-sentence">{_SENTENCE.renderInline(display.sentence)}</p>'
+    )
 
 
-def readouts_html(readouts: Sequence[Readout]) -> str:
-    return f'<dl class="lab-readouts">{"".join(map(_readout, readouts))}</dl>'
+def readouts_html(readouts: Sequence[Readout], front: int | None = None) -> str:
+    parts = (
+        _readout(readout, front is not None and place >= front) for place, readout in enumerate(readouts)
+    )
+    return f'<dl class="lab-readouts">{"".join(parts)}</dl>'
 
 
-def _readout(readout: Readout) -> str:
-    role = f"role-{readout.role.name}" if readout.role else ""
+def _readout(readout: Readout, folded: bool) -> str:
+    classes = (f"role-{readout.role.name}" if readout.role else "") + " lab-folded" * folded
     kind = "words" if isinstance(readout.value, str) else "number"
     return (
-        f'<div class="{role}" tabindex="0" data-help="{escape(readout.help)}">'
+        f'<div class="{classes}" tabindex="0" data-help="{escape(readout.help)}">'
         f'<dt>{escape(readout.label)}</dt><dd class="{kind}">{escape(readout.text)}</dd></div>'
     )
 

@@ -30,7 +30,7 @@ class Settings:
 
     @classmethod
     def controls(cls) -> dict[str, Control]:
-        return {entry.name: entry.metadata["control"] for entry in fields(cls)}
+        return {entry.name: entry.metadata["control"] for entry in fields(cls) if entry.metadata}
 
     def active_controls(self) -> dict[str, Control]:
         controls = self.controls().items()
@@ -41,46 +41,46 @@ class Settings:
         return {}
 
 
-def _field(control: Control) -> Any:
+def declared(control: Control) -> Any:
     return field(default=control.default, metadata={"control": control})
 
 
 def slider(
     label: str, low: float, high: float, *, step: float, default: float, help: str, **more: Any
 ) -> Any:
-    return _field(Slider(label=label, low=low, high=high, step=step, default=default, help=help, **more))
+    return declared(Slider(label=label, low=low, high=high, step=step, default=default, help=help, **more))
 
 
 def stops(label: str, values: Sequence[float], *, default: float | None, help: str, **more: Any) -> Any:
     """A slider over rising ``values``. ``automatic=True``, or a default of None, adds that setting."""
     more.setdefault("automatic", default is None)
     low, high = values[0], values[-1]
-    return _field(
+    return declared(
         Stops(label=label, low=low, high=high, stops=tuple(values), default=default, help=help, **more)
     )
 
 
 def choice(label: str, options: Mapping[str, str], *, default: str, help: str, **more: Any) -> Any:
-    return _field(Choice(label=label, options=options, default=default, help=help, **more))
+    return declared(Choice(label=label, options=options, default=default, help=help, **more))
 
 
 def choices(
     label: str, options: Mapping[str, str], *, default: tuple[str, ...], help: str, **more: Any
 ) -> Any:
-    return _field(Choices(label=label, options=options, default=default, help=help, **more))
+    return declared(Choices(label=label, options=options, default=default, help=help, **more))
 
 
 def toggle(label: str, *, default: bool, help: str, **more: Any) -> Any:
-    return _field(Toggle(label=label, default=default, help=help, **more))
+    return declared(Toggle(label=label, default=default, help=help, **more))
 
 
 def long_run(label: str, *, seconds: int) -> Any:
     """For the field named ``long_run``. ``seconds`` is the time at the other defaults, on one core."""
     help = "A longer study, with smaller error bars. Changing the experiment goes back to the short one."
-    return _field(LongRun(label=label, default=False, help=help, seconds=seconds))
+    return declared(LongRun(label=label, default=False, help=help, seconds=seconds))
 
 
 def random_seed(*, carried: bool = True) -> Any:
     """For the field named ``seed``."""
     help = "The same seed gives the same data on every machine."
-    return _field(Seed(label="Seed", low=0, high=2**32 - 1, default=0, help=help, carried=carried))
+    return declared(Seed(label="Seed", low=0, high=2**32 - 1, default=0, help=help, carried=carried))

@@ -20,9 +20,10 @@ _NO_WEIGHTS = "no weights"
 
 def standard_display(result: Comparison, name: str, curve: Array | None = None) -> Display:
     """``name`` is short enough for a legend. ``curve`` is the weights as a function, on ``x_grid``."""
+    (before, after, *rivals), (error, size, largest) = risk_readouts(result, name), weight_readouts(result)
     return Display(
         charts=standard_charts(result, name, curve),
-        readouts=[*risk_readouts(result, name), *weight_readouts(result)],
+        readouts=[before, after, error, size, *rivals, largest],
         sentence=verdict(result),
         # Where the truth is known to be hopeless, the estimator's guess at that adds nothing.
         warnings=breakdowns(result.scenario) + [w for w in result.warnings if _is_news(w, result.scenario)],

@@ -1,9 +1,9 @@
 """The challenge's page, and the route that answers a commit. No other route knows a round's truth."""
 
+from functools import cache
 from html import escape
 from typing import cast
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -19,11 +19,11 @@ from lecture_core.teaching.frames import Frame, charts_part, display_part, guard
 from lecture_core.teaching.lesson import Lesson, bibliography, lesson_file
 from lecture_core.teaching.links import Picture
 from lecture_core.teaching.markup import inline
-from lecture_core.ui.assets import asset
-from lecture_core.ui.component import mount
+from lecture_core.teaching.prose import prose
+from lecture_core.ui.component import Part
 from lecture_core.ui.frames import respond
-from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.parts import button, show_heading, show_references, stage_and_text
+from lecture_core.ui.navigation import show
+from lecture_core.ui.parts import TOUR, button, heading, references, stage_and_text
 from lecture_core.ui.stage import declare
 
 _BUTTONS = (
@@ -34,18 +34,21 @@ _BUTTONS = (
 
 
 def show_challenge() -> None:
-    entry = outline.entry(GAME.name)
-    show_heading(entry)
-    stage, text = stage_and_text()
-    with stage:
-        # Controls that do not apply are greyed and not hidden, so that the button holds still.
-        mount("challenge", asset("stage.html"), lesson=declare(GAME, _BUTTONS) | {"greys": True})
-    with text:
-        mount("debrief")
-        st.header("How to play", anchor="rules")
-        st.markdown(lesson_file(GAME.name, "rules.md"), anchors=False)
-        show_references(bibliography()[key] for key in ("shimodaira-2000", "sugiyama-2007-iwcv"))
-    previous_and_next(entry)
+    show(outline.entry(GAME.name), challenge_part())
+
+
+@cache
+def challenge_part() -> Part:
+    rules = prose("## How to play\n\n" + lesson_file(GAME.name, "rules.md"))
+    works = references(bibliography()[key] for key in ("shimodaira-2000", "sugiyama-2007-iwcv"))
+    text = (
+        '<p class="lab-place"></p><div class="lab-prose lab-after"></div><div '
+        f'class="lab-prose">{rules}</div>'
+        f'{TOUR}<div class="lab-prose lab-appendix">{works}</div>'
+    )
+    # Controls that do not apply are greyed and not hidden, so that the button holds still.
+    lesson = declare(GAME, _BUTTONS) | {"greys": True}
+    return Part("challenge", heading(outline.entry(GAME.name)) + stage_and_text(text), {"lesson": lesson})
 
 
 async def serve_commit(request: Request) -> Response:

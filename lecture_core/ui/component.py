@@ -1,13 +1,13 @@
-"""The browser's component. A page mounts its parts where it wants them, and they share one link."""
+"""The browser's component. A page is one or more *parts* of it, which share one link."""
 
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from lecture_core.charts.palette import dark_swaps
+from lecture_core.ui import internals
 from lecture_core.ui.assets import asset, scripts_path
-from lecture_core.ui.internals import SELECTORS
 
 # The version in the name lets browsers keep the file for good.
 PLOTLY_PATH = f"lab-assets/plotly-{metadata.version('plotly')}.min.js"
@@ -15,12 +15,22 @@ PLOTLY_PATH = f"lab-assets/plotly-{metadata.version('plotly')}.min.js"
 _component = st.components.v2.component("lab", js=asset("mount.js"), isolate_styles=False)
 
 
-def mount(part: str, html: str = "", *, key: str | None = None, **data: Any) -> None:
-    """Show ``html``, and hand it with ``data`` to the ``mount`` function of ``assets/js/<part>.js``."""
+class Part(NamedTuple):
+    """``parts.js`` shows the ``html``, and hands it with the ``data`` to the function of this ``name``."""
+
+    name: str
+    html: str = ""
+    data: dict[str, Any] | None = None
+
+
+def mount(part: Part, key: str | None = None) -> None:
     host = {
         "scripts": scripts_path(),
         "plotly": PLOTLY_PATH,
+        "katex": internals.katex_path(),
         "darkSwaps": dark_swaps(),
-        "selectors": SELECTORS,
+        "selectors": internals.SELECTORS,
     }
-    _component(key=key or part, data={"part": part, "html": html, "host": host, "data": data})
+    _component(
+        key=key or part.name, data={"part": part.name, "html": part.html, "host": host, "data": part.data}
+    )

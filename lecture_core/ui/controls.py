@@ -16,8 +16,8 @@ from lecture_core.teaching.controls import (
     Stops,
     Toggle,
 )
-from lecture_core.teaching.lesson import AnyView
 from lecture_core.teaching.markup import inline
+from lecture_core.teaching.view import AnyView
 
 
 def declaration(view: AnyView, control: Control) -> dict[str, Any]:

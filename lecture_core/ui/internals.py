@@ -55,6 +55,15 @@ def shell() -> str:
     return f"{before}<head>{_HINTS}{after}"
 
 
+@cache
+def katex_path() -> str:
+    """The copy of KaTeX that Streamlit serves. Its style sheet and fonts are already on every page."""
+    (name,) = (
+        f.name for f in (files("streamlit") / "static/static/js").iterdir() if f.name.startswith("katex.")
+    )
+    return f"static/js/{name}"
+
+
 def keep_uploads_in_memory(up_to_bytes: int) -> None:
     """Starlette would put an upload of over 1 MB in a temporary file."""
     MultiPartParser.spool_max_size = up_to_bytes
@@ -106,6 +115,7 @@ def run(arguments: list[str]) -> None:
 
 def check() -> None:
     shell()
+    katex_path()
     needed = {
         MemoryUploadedFileManager: ("remove_file", "remove_session_files"),
         MediaFileManager: ("clear_session_refs", "remove_orphaned_files"),

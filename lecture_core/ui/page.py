@@ -1,35 +1,47 @@
-"""A lesson's page. Streamlit reads only the view from the link, to choose the text; it never writes it."""
+"""A lesson's page. Streamlit mounts it once; the browser then moves between its views alone."""
 
-import streamlit as st
+from functools import cache
 
-from lecture_core import outline
+from lecture_core import outline, tours
 from lecture_core.teaching.lesson import Lesson
-from lecture_core.ui.component import mount
-from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.parts import button, show_heading, show_references, stage_and_text
-from lecture_core.ui.stage import questions, show_stage
-
-
-def show_lesson(lesson: Lesson) -> None:
-    entry, view = outline.entry(lesson.name), lesson.view(st.query_params.get("view"))
-    tools = button("text", "Hide text") + button("projector", "Projector")
-    show_heading(entry, views={other.id: other.title for other in lesson.views}, current=view.id, tools=tools)
-    stage, text = stage_and_text()
-    with stage:
-        show_stage(lesson)
-    with text:
-        st.markdown(lesson.explanations[view.id], anchors=False)
-        st.header("Predict, then run", anchor="predict")
-        mount("questions", questions=questions(lesson))
-        st.header("The code", anchor="code")
-        # Not named after the lesson alone: a file called mmd.py or kmm.py could shadow an import.
-        mount("script", _SCRIPT, file=f"{lesson.name}_experiment.py")
-        show_references(lesson.references)
-    previous_and_next(entry)
-
+from lecture_core.ui.component import Part
+from lecture_core.ui.course import course_map
+from lecture_core.ui.navigation import show
+from lecture_core.ui.parts import TOUR, button, fold, heading, references, stage_and_text, tabs
+from lecture_core.ui.reading import exercises_data, question_data, view_text
+from lecture_core.ui.stage import clicker_steps, declare
 
 _SCRIPT = (
     '<div class="lab-script"><p>This script follows the controls, and prints the charts’ numbers.</p>'
-    f'<pre tabindex="0"><code></code></pre>{button("download", "Download the script")}'
-    f"{button('copy', 'Copy')}</div>"
+    f"<pre><code></code></pre>{button('download', 'Download the script')}{button('copy', 'Copy')}</div>"
 )
+
+
+def show_lesson(lesson: Lesson) -> None:
+    show(outline.entry(lesson.name), lesson_part(lesson))
+
+
+@cache
+def lesson_part(lesson: Lesson) -> Part:
+    entry, declared = outline.entry(lesson.name), declare(lesson)
+    for view, sent in zip(lesson.all_views, declared["views"], strict=True):
+        sent["text"] = view_text(lesson, view)
+    declared |= {
+        "steps": clicker_steps(lesson),
+        "questions": [question_data(lesson.name, question) for question in lesson.questions],
+        "exercises": lesson.exercises and exercises_data(lesson.exercises),
+    }
+    titles = {view.id: view.title for view in lesson.all_views}
+    core = {id: title for id, title in titles.items() if tours.is_core(lesson.name, id)}
+    text = (
+        f'<p class="lab-place"></p><article class="lab-prose"></article>{TOUR}'
+        '<div class="lab-prose '
+        f'lab-appendix">{fold("The code", _SCRIPT)}{references(lesson.references)}</div>'
+    )
+    html = (
+        heading(entry, button("text", "Hide text") + button("projector", "Projector"))
+        + tabs(core, {id: title for id, title in titles.items() if id not in core}) * (len(titles) > 1)
+        + stage_and_text(text)
+        + ("" if entry.address else course_map())
+    )
+    return Part("lesson", html, {"lesson": declared})

@@ -1,13 +1,14 @@
-"""Pieces that lessons, labs and the reference page all use."""
+"""HTML that lessons, labs and the reference page all use."""
 
 from collections.abc import Iterable, Mapping
 from html import escape
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
 from lecture_core.outline import Entry
-from lecture_core.ui.component import mount
+from lecture_core.teaching.prose import prose
+from lecture_core.ui.assets import asset
+
+#: The browser fills it with the way on and back, and the place in the tour.
+TOUR = '<nav class="lab-tour" aria-label="The tour"></nav>'
 
 
 def button(action: str, label: str, attributes: str = "") -> str:
@@ -15,30 +16,38 @@ def button(action: str, label: str, attributes: str = "") -> str:
     return f'<button type="button" data-action="{action}" {attributes}>{label}</button>'
 
 
-def show_heading(entry: Entry, *, views: Mapping[str, str] = {}, current: str = "", tools: str = "") -> None:
-    """``views`` are titles by identifier, and ``tools`` are more buttons beside *Share*."""
-    st.set_page_config(page_title=f"{entry.title} · Covariate Shift Lab")
-    links = "".join(
-        f'<a href="?view={id}"' + ' aria-current="page"' * (id == current) + f">{escape(title)}</a>"
-        for id, title in views.items()
-    )
-    mount(
-        "heading",
+def heading(entry: Entry, tools: str = "") -> str:
+    """``tools`` are more buttons beside *Share*."""
+    return (
         f'<div class="lab-heading"><h1><span>{escape(entry.section)}</span> {escape(entry.title)}</h1>'
         f"<p>{escape(entry.question)}</p>"
         f'<div class="lab-toolbar">{button("share", "Share")}{tools}</div></div>'
-        + f'<nav class="lab-views" aria-label="Views">{links}</nav>'
-        * (len(views) > 1),
     )
 
 
-def stage_and_text() -> tuple[DeltaGenerator, DeltaGenerator]:
+def tabs(titles: Mapping[str, str], further: Mapping[str, str] = {}) -> str:
+    """Titles by identifier. The first is on show unless the address names another."""
+
+    def links(group: Mapping[str, str], kind: str = "") -> str:
+        return "".join(
+            f'<a href="?view={id}" class="{kind}">{escape(title)}</a>' for id, title in group.items()
+        )
+
+    beyond = ("<span>Going further</span>" + links(further, "lab-further")) * bool(further and titles)
+    return f'<nav class="lab-views" aria-label="Views">{links(titles or further)}{beyond}</nav>'
+
+
+def stage_and_text(text: str) -> str:
     """The two columns of a lesson. The stage comes first, so that it is drawn and reached first."""
-    with st.container(key="lesson"):
-        return st.container(key="pinned"), st.container(key="reading")
+    return (
+        f'<div class="lab-lesson"><div class="lab-pinned">{asset("stage.html")}</div>'
+        f'<div class="lab-reading">{text}</div></div>'
+    )
 
 
-def show_references(works: Iterable[str]) -> None:
-    st.header("References", anchor="references")
-    with st.container(key="references"):
-        st.markdown("\n".join(f"- {work}" for work in works))
+def fold(title: str, html: str) -> str:
+    return f'<details class="lab-fold"><summary>{title}</summary>{html}</details>'
+
+
+def references(works: Iterable[str]) -> str:
+    return fold("References", prose("\n".join(f"- {work}" for work in works)))

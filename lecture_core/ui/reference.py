@@ -4,28 +4,35 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from html import escape
 from itertools import groupby
 from typing import Any
-
-import streamlit as st
 
 from lecture_core import outline
 from lecture_core.datasets import TABLES
 from lecture_core.ratio import ESTIMATORS
-from lecture_core.teaching.lesson import bibliography, lesson_file
-from lecture_core.ui.assets import styles
-from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.parts import show_heading
+from lecture_core.teaching.lesson import bibliography, has_file, lesson_file
+from lecture_core.teaching.prose import glossary, prose
+from lecture_core.ui.component import Part
+from lecture_core.ui.navigation import show
+from lecture_core.ui.parts import TOUR, heading, tabs
 
 
 def show_reference() -> None:
-    entry, asked = outline.entry("reference"), st.query_params.get("view", "")
-    section = asked if asked in sections() else next(iter(sections()))
-    st.html(styles("reference"))
-    show_heading(entry, views=sections(), current=section)
-    with st.container(key=f"reference-{section}"):
-        st.markdown(section_text(section), anchors=False)
-    previous_and_next(entry)
+    show(outline.entry("reference"), reference_part())
+
+
+@cache
+def reference_part() -> Part:
+    body = f'<div class="lab-document"><article class="lab-prose"></article>{TOUR}</div>'
+    texts = {section: prose(section_text(section)) for section in sections()}
+    # A lesson points to its own notes by its name, which outlasts a change of title.
+    for entry in outline.entries():
+        mark = f"<h3>{escape(entry.label, quote=False)}</h3>"
+        texts["differences"] = texts["differences"].replace(
+            mark, mark.replace("<h3", f'<h3 id="{entry.name}"')
+        )
+    return Part("reference", heading(outline.entry("reference")) + tabs(sections()) + body, {"texts": texts})
 
 
 def sections() -> dict[str, str]:
@@ -47,6 +54,8 @@ def section_text(section: str) -> str:
         "additions": _additions,
         "methods": _methods,
         "tables": _data_credits,
+        "glossary": _glossary,
+        "lessons": _lessons_notes,
         "bibliography": lambda: "\n".join(
             f"- {work}" for work in sorted(bibliography().values(), key=str.lower)
         ),
@@ -83,7 +92,7 @@ def _links(views: Sequence[str]) -> str:
 
 def _address(view: str) -> str:
     name, _, id = view.partition(".")
-    return f"{outline.entry(name).address or './'}?view={id}"
+    return outline.entry(name).link(f"view={id}")
 
 
 def _methods() -> str:
@@ -94,6 +103,16 @@ def _methods() -> str:
         limit = f"{estimator.max_points:,}" if estimator.max_points else "None"
         rows.append((f"**{label}**", method["idea"], method["tuned"], method["cost"], limit, method["fails"]))
     return _table(("Class", "Idea", "What is tuned", "Cost grows as", "Row limit", "It fails when"), rows)
+
+
+def _glossary() -> str:
+    terms = (term for term in glossary().values() if "view" in term)
+    return _table(("Term", "Meaning"), ((f"[{t['title']}]({t['view']})", t["meaning"]) for t in terms))
+
+
+def _lessons_notes() -> str:
+    noted = (e for e in outline.entries() if e.views and has_file(e.name, "differences.md"))
+    return "\n".join(f"### {entry.label}\n\n{lesson_file(entry.name, 'differences.md')}" for entry in noted)
 
 
 def _data_credits() -> str:

@@ -20,6 +20,7 @@ from lecture_core.outline import entries, lessons
 from lecture_core.tables import MAX_BYTES
 from lecture_core.ui import internals
 from lecture_core.ui.assets import scripts, scripts_path
+from lecture_core.ui.builds import serve_build
 from lecture_core.ui.challenge import serve_commit
 from lecture_core.ui.component import PLOTLY_PATH
 from lecture_core.ui.frames import packed_response, serve_frame
@@ -63,6 +64,7 @@ def routes() -> list[Route]:
     return [
         _Route("/lab-frames/{lesson}", serve_frame),
         _Route("/lab-commits", serve_commit, methods=["POST"]),
+        _Route("/lab-builds/{lesson}", serve_build, methods=["POST"]),
         _Route("/lab-share", serve_share),
         _Route(f"/{scripts_path()}/{{name}}", _script),
         _Route(f"/{PLOTLY_PATH}", _plotly),

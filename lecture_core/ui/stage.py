@@ -1,46 +1,35 @@
 """The stage: charts, readouts, controls and presets. It is declared here once, and the browser runs it."""
 
 from collections.abc import Sequence
-from functools import cache
 from html import escape
 from typing import Any
 
 from lecture_core import outline
 from lecture_core.charts import Chart
 from lecture_core.teaching.frames import charts_part
-from lecture_core.teaching.lesson import AnyView, Lesson, Preset
+from lecture_core.teaching.lesson import Lesson, Preset
 from lecture_core.teaching.links import encode, query
-from lecture_core.teaching.markup import inline
 from lecture_core.teaching.settings import Settings
-from lecture_core.ui.assets import asset
-from lecture_core.ui.component import mount
+from lecture_core.teaching.view import AnyView
+from lecture_core.ui.component import Part, mount
 from lecture_core.ui.controls import declaration, panel_html
 from lecture_core.ui.parts import button
 
 
-def show_stage(lesson: Lesson) -> None:
-    mount("stage", asset("stage.html"), lesson=_declared(lesson))
-
-
 def show_charts(charts: Sequence[Chart], key: str) -> None:
     """A row of charts that no control moves."""
-    mount("charts", key=key, charts=charts_part(charts))
+    mount(Part("charts", data={"charts": charts_part(charts)}), key)
 
 
 def address_of(lesson: Lesson, view: AnyView, settings: Settings) -> str:
-    return f"{outline.entry(lesson.name).address or './'}?{query(view, settings)}"
+    return outline.entry(lesson.name).link(query(view, settings))
 
 
 def declare(lesson: Lesson, buttons: str | None = None) -> dict[str, Any]:
     """All that the browser knows of a lesson. ``buttons`` take the place of *New sample* and *Reset*."""
     entry = outline.entry(lesson.name)
-    views = [_view(lesson, view, buttons) for view in lesson.views]
+    views = [_view(lesson, view, buttons) for view in lesson.all_views]
     return {"name": lesson.name, "address": entry.address, "views": views}
-
-
-@cache
-def _declared(lesson: Lesson) -> dict[str, Any]:
-    return declare(lesson) | {"steps": clicker_steps(lesson), "questions": questions(lesson)}
 
 
 def _view(lesson: Lesson, view: AnyView, buttons: str | None) -> dict[str, Any]:
@@ -71,22 +60,6 @@ def _presets_html(presets: Sequence[Preset]) -> str:
         for preset in presets
     )
     return f'<div class="lab-presets" role="group" aria-label="Presets">{buttons}</div>' if presets else ""
-
-
-@cache
-def questions(lesson: Lesson) -> list[dict[str, Any]]:
-    return [
-        {
-            "id": f"{lesson.name}.{question.id}",
-            "prompt": inline(question.prompt),
-            "href": address_of(lesson, question.preset.view, question.preset.settings),
-            "answers": [
-                {"text": inline(answer.text), "feedback": inline(answer.feedback), "correct": answer.correct}
-                for answer in question.answers
-            ],
-        }
-        for question in lesson.questions
-    ]
 
 
 def clicker_steps(lesson: Lesson) -> list[str]:

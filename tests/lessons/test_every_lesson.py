@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import escape
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -14,6 +15,7 @@ from lecture_core.teaching.controls import Slider, Stops
 from lecture_core.teaching.excerpts import source_of
 from lecture_core.teaching.frames import display_part, settings_part
 from lecture_core.teaching.links import decode, encode
+from lecture_core.ui.page import lesson_part
 from tests.support.app import open_page, parts
 from tests.support.displays import check_display, check_script
 from tests.support.lessons import all_lessons, combined_extremes, page_names, single_extremes
@@ -37,27 +39,12 @@ def test_a_lesson_has_all_its_parts(lesson):
     assert outline.entry(lesson.name).question.endswith("?")
     assert lesson.references
     assert any(preset.breaks for preset in lesson.presets.values())
-    assert 2 <= len(lesson.questions) <= 3
-    for question in lesson.questions:
-        assert sum(answer.correct for answer in question.answers) == 1
-        assert len({answer.feedback for answer in question.answers}) == len(question.answers) >= 2
     for view in lesson.views:
         controls = view.settings.controls()
         assert 2 <= len(lesson.presets_of(view)) <= 4, view.id
         assert set(view.shown) <= controls.keys(), view.id
         assert isinstance(controls[view.shown[0]], Slider | Stops), view.id
         assert all(control.help for control in controls.values()), view.id
-
-
-@each_lesson
-def test_links_in_the_prose_lead_somewhere(lesson):
-    by_address = {outline.entry(other.name).address or ".": other for other in LESSONS}
-    addresses = {entry.address or "." for entry in outline.entries()}
-    for address, view in re.findall(
-        r"\]\((?!https?:|#)([^)?]*)(?:\?view=([\w-]+))?", "".join(lesson.explanations.values())
-    ):
-        assert address in addresses
-        assert not view or by_address[address].view(view).id == view
 
 
 def check_picture(lesson, view, settings):
@@ -84,10 +71,10 @@ def test_a_view_at_its_defaults_and_presets(lesson, view):
             check_script(view.script(preset.settings, display), display)
 
 
-@each_lesson
-def test_links_made_with_the_first_release_keep_their_numbers(lesson):
-    links = RELEASED[lesson.name]
-    assert len(links) >= len(lesson.views)
+@pytest.mark.parametrize("name", RELEASED)
+def test_links_made_with_the_first_release_keep_their_numbers(name):
+    lesson, links = outline.lesson(name), RELEASED[name]
+    assert links
     for link, readouts in links.items():
         picture = decode(lesson, dict(parse_qsl(link)))
         shown = {readout.label: readout.text for readout in picture.view.display(picture.settings).readouts}
@@ -137,21 +124,21 @@ def test_a_quick_view_with_one_control_at_an_extreme(lesson, view):
 
 
 @each_lesson
-def test_a_page_shows_the_text_of_the_view_that_the_link_names_and_leaves_the_link_alone(lesson):
+def test_a_page_mounts_every_view_and_leaves_the_link_alone(lesson):
     link = {"view": lesson.views[-1].id, "seed": "junk"}
     app = open_page(lesson.name, **link)
-    assert app.markdown[0].value == lesson.explanations[link["view"]].strip()
     assert app.query_params == link
-    (stage,) = parts(app, "stage")
-    assert [view["id"] for view in stage["data"]["lesson"]["views"]] == [view.id for view in lesson.views]
+    (part,) = parts(app, "lesson")
+    views = part["data"]["lesson"]["views"]
+    assert [view["id"] for view in views] == [view.id for view in lesson.all_views]
     # A stray dollar sign or a backslash is a formula that was not set.
-    assert not re.search(r"\$|\\\\", json.dumps(stage["data"], ensure_ascii=False))
+    assert not re.search(r"\$|\\", "".join(view["html"] for view in views))
 
 
 def test_each_plain_form_is_shown_from_its_source():
-    prose = "".join(text for lesson in LESSONS for text in lesson.explanations.values())
+    texts = "".join(view["text"] for each in LESSONS for view in lesson_part(each).data["lesson"]["views"])
     for key in ratio.ESTIMATORS.keys() - {"auto"}:
-        assert source_of(getattr(ratio, f"{key}_weights")) in prose
+        assert escape(source_of(getattr(ratio, f"{key}_weights"))) in texts
 
 
 def test_the_script_still_runs_where_a_method_finds_no_weights():

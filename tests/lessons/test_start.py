@@ -3,9 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lecture_core import outline
 from lecture_core.lessons.start import LESSON
-from lecture_core.ui.course import short_path
 from lecture_core.weights import effective_sample_size, ratio_error
 from tests.support.lessons import over_seeds
 
@@ -57,9 +55,3 @@ def test_without_overlap_every_fit_stays_poor():
     for result in over_seeds(LESSON.presets["no-overlap"], SEEDS):
         assert result.sample.x_target.max() < result.sample.x_source.min()
         assert min(result.weighted.risk, result.unweighted.risk) > 2 * result.best.risk
-
-
-def test_the_short_path_takes_an_hour_and_names_views_that_exist():
-    assert sum(stop["minutes"] for stop in short_path()) == 60
-    for stop in short_path():
-        assert "view" not in stop or outline.lesson(stop["page"]).view(stop["view"]).id == stop["view"]

@@ -81,8 +81,7 @@ def wait_until_drawn(page, timeout=60_000):
     """Wait until Streamlit has run, the frame for the link has come, and Plotly has drawn every chart."""
     idle = """() => document.querySelector('.lab-heading')
         && document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
-        && !document.querySelector('[data-testid=stSkeleton], [data-behind]')
-        && (!document.querySelector('.st-key-lesson') || document.querySelector('.lab-stage'))"""
+        && !document.querySelector('[data-testid=stSkeleton], [data-behind]')"""
     page.wait_for_function(idle, timeout=timeout)
     # A part hears of new data a moment after Streamlit has finished.
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -103,13 +102,11 @@ def move_to(page, url):
     page.evaluate(
         """async (url) => {
             const find = (selector) => document.querySelector(selector);
-            const [heading, tab] = [find('.lab-heading'), find('.lab-views [aria-current]')];
-            const path = location.pathname, name = CSS.escape(new URL(url).searchParams.get('view'));
-            const view = find(`.lab-views [href="?view=${name}"]`);
+            const [heading, path] = [find('.lab-heading'), location.pathname];
             history.pushState(null, '', url);
             dispatchEvent(new PopStateEvent('popstate'));
-            const isOtherText = path !== location.pathname || tab !== (view ?? find('.lab-views a'));
-            while (isOtherText && heading.isConnected) await new Promise(requestAnimationFrame);
+            while (path !== location.pathname && heading.isConnected)
+                await new Promise(requestAnimationFrame);
             find('[data-testid=stMain]').scrollTo(0, 0);
         }""",
         url,

@@ -6,7 +6,8 @@ from importlib import import_module
 from pathlib import Path
 
 from lecture_core.teaching.controls import Choice, Slider, Stops, Toggle
-from lecture_core.teaching.lesson import Lesson, View
+from lecture_core.teaching.lesson import Lesson
+from lecture_core.teaching.view import View
 from tests.support.browser import ROOT
 
 
@@ -86,4 +87,4 @@ def random_positions(view, count, seed=0):
 def made_up_lesson(name, **settings_by_view):
     """A lesson with settings and nothing else."""
     views = tuple(View(id, id, settings, (), None, None) for id, settings in settings_by_view.items())
-    return Lesson(name, views, {}, {}, (), ())
+    return Lesson(name, views)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from lecture_core import outline
 from lecture_core.teaching.display import Readout, Table
 from lecture_core.teaching.frames import frame
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.links import Picture
 from lecture_core.teaching.markup import inline, readouts_html, table_html
+from lecture_core.teaching.view import View
 from tests.support.routes import ask
 
 START = outline.lesson("start")

@@ -8,7 +8,7 @@ import pytest
 
 from lecture_core import outline
 from lecture_core.progress import track
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.view import View
 from lecture_core.ui import frames, workshop
 from lecture_core.ui.workshop import Lane
 from tests.support.routes import Call, run_apart

@@ -12,9 +12,9 @@ from lecture_core.lessons.adaptivity.averages import with_margin
 from lecture_core.scenarios import Batch, Normal, Scenario
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
+from lecture_core.teaching.view import View
 
 DRAWS = 200
 LINE = fisher.LinearModel(theta=(0.0, 1.0), noise=0.5)

@@ -18,8 +18,8 @@ from lecture_core.lessons.adaptivity.plane import (
     trace_of,
 )
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 ANGLES = tuple(range(0, 181, 5))
 SIMULATED_ANGLES = ANGLES[::3]

@@ -23,10 +23,10 @@ from lecture_core.lessons.adaptivity.interval import (
 )
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops, toggle
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 DRAWS = 30
 SIZES = (100, 200, 500, 1000, 2000)

@@ -14,11 +14,11 @@ from lecture_core.learners import PolynomialRidge, fit_polynomials, polynomial_f
 from lecture_core.progress import track
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import wins
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 SIZES = (20, 50, 100, 200, 500, 1000)
 DRAWS = 100

@@ -21,11 +21,11 @@ from lecture_core.lessons.adaptivity.interval import (
 from lecture_core.progress import track
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Built, Settings, random_seed, stops, toggle
 from lecture_core.teaching.studies import wins
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 DRAWS = 100
 _RULES = {

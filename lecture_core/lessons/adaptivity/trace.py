@@ -10,8 +10,8 @@ from lecture_core.lessons.adaptivity.averages import with_margin
 from lecture_core.lessons.adaptivity.plane import DRAWS, MODELS, SIZES, Cost, Plane, experiment
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 
 def _rate_chart(settings: Plane, result: Cost) -> Chart:

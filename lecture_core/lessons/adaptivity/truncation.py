@@ -20,11 +20,11 @@ from lecture_core.lessons.adaptivity.interval import (
 )
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on, place_on
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 DRAWS = 100
 MULTIPLES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)

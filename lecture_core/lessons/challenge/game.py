@@ -6,7 +6,8 @@ from lecture_core.lessons.challenge.before import evidence_display
 from lecture_core.lessons.challenge.choices import Play
 from lecture_core.lessons.challenge.rounds import deal
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import Lesson, View
+from lecture_core.teaching.lesson import Lesson
+from lecture_core.teaching.view import View
 
 
 class _Secret(View[Play, Any]):
@@ -22,4 +23,4 @@ VIEW = _Secret(
     experiment=lambda seed: deal(seed).evidence,
     present=lambda play, evidence: evidence_display(evidence, play),
 )
-GAME = Lesson("challenge", (VIEW,), explanations={}, presets={}, questions=(), references=())
+GAME = Lesson("challenge", (VIEW,))

@@ -10,8 +10,8 @@ from lecture_core.checks import Array
 from lecture_core.kernels import Sinc, TranslationInvariant
 from lecture_core.lessons.characteristic_kernels.knobs import KernelSettings, kernel_choice
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Built, slider
+from lecture_core.teaching.view import View
 
 DISTANCES = np.linspace(-3, 3, 241)
 POINTS = 0.237 * np.arange(16.0)  # no two are exactly a reach apart, where the box jumps

@@ -14,7 +14,7 @@ from lecture_core.lessons.characteristic_kernels.ripple import (
     source_density,
 )
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.view import View
 
 
 class Distances(NamedTuple):

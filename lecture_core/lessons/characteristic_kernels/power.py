@@ -19,9 +19,9 @@ from lecture_core.mmd import permutation_test
 from lecture_core.progress import track
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 DRAWS, SHUFFLES, LEVEL = 100, 59, 0.05
 

@@ -18,8 +18,8 @@ from lecture_core.lessons.characteristic_kernels.ripple import (
 from lecture_core.ratio import KMM
 from lecture_core.teaching.controls import count_stops, log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import random_seed, stops
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 GRID = np.linspace(-4, 4, 241)

@@ -8,9 +8,9 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.comparison import Comparison
 from lecture_core.ratio import AutoRatio
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 _ROWS = 5
 

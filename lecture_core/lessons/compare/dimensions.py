@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from lecture_core.lessons.compare import knobs, trend
 from lecture_core.lessons.compare.contest import experiment
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice
 from lecture_core.teaching.settings import stops
+from lecture_core.teaching.view import View
 
 DIMENSIONS = (1, 2, 5, 10, 20)
 

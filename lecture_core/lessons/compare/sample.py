@@ -6,8 +6,8 @@ from lecture_core.lessons.compare import figures, knobs, report
 from lecture_core.lessons.compare.contest import Contest, experiment
 from lecture_core.lessons.compare.standings import Standings
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

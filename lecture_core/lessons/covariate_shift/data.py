@@ -15,10 +15,10 @@ from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, ModelSettings, scenario_choice, source_size
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 
 DRAWS = 11
 #: What is known of the target, in the order of every array here.

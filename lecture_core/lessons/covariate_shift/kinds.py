@@ -9,8 +9,8 @@ from lecture_core.charts.ratio import add_densities, x_grid
 from lecture_core.learners import PolynomialRidge
 from lecture_core.scenarios import Normal, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.view import View
 
 SOURCE = Normal(1, 0.7)
 POINTS_SHOWN = 60

@@ -14,10 +14,10 @@ from lecture_core.comparison import Scored
 from lecture_core.learners import PolynomialRidge, fit_polynomials, polynomial_features
 from lecture_core.scenarios import Normal, Sample, Scenario, shimodaira
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 DRAWS = 100
 FARTHEST = 1.6

@@ -11,9 +11,9 @@ from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
 from lecture_core.scenarios import Sample, Scenario, Uniform
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.view import View
 
 NOISE = 0.3
 GUESSES = tuple(np.linspace(-1, 1, 21).tolist())

@@ -13,9 +13,9 @@ from lecture_core.checks import Array
 from lecture_core.propensity import calibrator, ratio_from_scores, scores_from_ratio
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import choice, slider
+from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size, ratio_error
 
 _GROUPS = 10

@@ -13,9 +13,9 @@ from lecture_core.integrated import IntegratedModel
 from lecture_core.learners import Logistic
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

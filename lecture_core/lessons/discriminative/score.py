@@ -11,10 +11,10 @@ from lecture_core.propensity import scores_from_ratio
 from lecture_core.ratio import ClassifierRatio
 from lecture_core.scenarios import Sample
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, target_size
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 
 _MARKERS = 400  # for the larger sample; the other is thinned alike
 

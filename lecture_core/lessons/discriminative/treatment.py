@@ -14,8 +14,8 @@ from lecture_core.checks import Array
 from lecture_core.progress import track
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops, toggle
+from lecture_core.teaching.view import View
 
 # This view is about poor overlap, and says so itself.
 warnings.filterwarnings("ignore", category=OverlapWarning, module=__name__)

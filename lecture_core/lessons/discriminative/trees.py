@@ -17,10 +17,10 @@ from lecture_core.ratio import ClassifierRatio
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 TREES = 20

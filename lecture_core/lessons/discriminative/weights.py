@@ -7,11 +7,11 @@ from lecture_core.comparison import Comparison
 from lecture_core.ratio import ClassifierRatio
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import compare_tuned, fitted
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, stops, toggle
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 _PENALTIES = (*(float(f"{lead}e{power}") for power in range(-4, 4) for lead in (1, 2, 3, 5)), 1e4)
 _FEATURES = {

@@ -10,7 +10,8 @@ from lecture_core.lessons.histogram import (
     validation,
     weights,
 )
+from lecture_core.lessons.histogram.build import BUILD
 from lecture_core.teaching.lesson import load_lesson
 
 _MODULES = (weights, ball, validation, adaptive, rates, smoothness, polynomials, curve)
-LESSON = load_lesson(__name__, [module.VIEW for module in _MODULES])
+LESSON = load_lesson(__name__, [module.VIEW for module in _MODULES], BUILD)

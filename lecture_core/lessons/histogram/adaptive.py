@@ -12,8 +12,8 @@ from lecture_core.lessons.histogram.knobs import width_slider
 from lecture_core.ratio import lepski_curve
 from lecture_core.scenarios import Bounded, Sample, Scenario, Uniform
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
+from lecture_core.teaching.view import View
 
 GRID = (np.arange(401) + 0.5) / 401
 RADII = np.geomspace(0.001, 0.5, 28)

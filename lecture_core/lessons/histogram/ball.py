@@ -13,9 +13,9 @@ from lecture_core.lessons.histogram.knobs import radius_stops, threshold_stops, 
 from lecture_core.ratio import lepski_curve
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
+from lecture_core.teaching.view import View
 
 RADII = np.geomspace(0.03, 4, 50)
 _RATIO = Axis("estimate of w(x)", (-0.2, 6))

@@ -15,8 +15,8 @@ from lecture_core.lessons.histogram.counts import mean_errors
 from lecture_core.progress import track
 from lecture_core.ratio import BallRatio
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.view import View
 
 SIZES = (100, 300, 1000, 3000)
 RADII = np.geomspace(0.02, 3, 60)

@@ -14,10 +14,10 @@ from lecture_core.ratio import local_polynomial_curves
 from lecture_core.scenarios import Bounded, Scenario, Uniform
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import nearest_on, place_on
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 SIZES = (100, 300, 1000, 3000, 10_000)
 DEGREES = (0, 1, 2)

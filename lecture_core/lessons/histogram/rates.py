@@ -14,9 +14,9 @@ from lecture_core.lessons.histogram.counts import mean_errors
 from lecture_core.lessons.histogram.study import shrinking
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, stops
 from lecture_core.teaching.studies import nearest_on, slope
+from lecture_core.teaching.view import View
 
 SIZES = (100, 300, 1000, 3000)
 DIMENSIONS = (1, 2, 4, 8)

@@ -14,9 +14,9 @@ from lecture_core.progress import track
 from lecture_core.scenarios import Bounded, Scenario, Uniform
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import slope
+from lecture_core.teaching.view import View
 
 SIZES = (100, 300, 1000, 3000, 10_000, 30_000)
 GRID = (np.arange(401) + 0.5) / 401  # a prime number of points, so that no wave keeps step with them

@@ -14,9 +14,9 @@ from lecture_core.lessons.histogram.knobs import radius_stops
 from lecture_core.ratio import BallRatio
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 
 _OTHER_SAMPLES = 8
 

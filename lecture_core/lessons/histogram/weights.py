@@ -6,10 +6,10 @@ from lecture_core.comparison import Comparison
 from lecture_core.lessons.histogram.knobs import radius_stops, threshold_stops
 from lecture_core.ratio import BallRatio
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Kernel mean matching: weights that bring the source's kernel mean to the target's."""
 
 from lecture_core.lessons.kmm import embeddings, moments, rates, robust, svm, theorem, twins, weights
+from lecture_core.lessons.kmm.build import BUILD
 from lecture_core.teaching.lesson import load_lesson
 
 LESSON = load_lesson(
@@ -15,4 +16,5 @@ LESSON = load_lesson(
         theorem.VIEW,
         robust.VIEW,
     ],
+    BUILD,
 )

@@ -14,10 +14,10 @@ from lecture_core.mmd import mean_embedding, mmd
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size
 
 
@@ -104,7 +104,6 @@ def present(settings: Embeddings, match: Match) -> Display:
     readouts = [
         Readout("MMD, no weights", at.mmd_before, f"{distance}.", Role.SOURCE),
         Readout("MMD, now", at.mmd_now, f"{distance}, with the weights shown.", Role.ESTIMATE),
-        Readout("MMD, KMM", at.mmd_after, f"{distance}, with the slider at 1."),
         Readout(
             "MMD, true weights",
             at.mmd_true,
@@ -112,6 +111,7 @@ def present(settings: Embeddings, match: Match) -> Display:
             Role.TRUE_WEIGHTS,
             otherwise=undefined,
         ),
+        Readout("MMD, KMM", at.mmd_after, f"{distance}, with the slider at 1."),
         Readout(
             "Effective size",
             at.effective_size,

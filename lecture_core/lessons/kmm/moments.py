@@ -13,10 +13,10 @@ from lecture_core.mmd import mmd
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 
 ORDERS = np.arange(1, 9)
 MATCHED = 1e-3  # a smaller gap in a moment counts as none
@@ -119,7 +119,7 @@ def present(settings: Moments, result: Weightings) -> Display:
             f"Both sets match the target's {asked}, yet their weights differ by **{number(apart, 2)}** on "
             f"average. A Gaussian kernel scores them **{number(smooth.mmd)}** and **{number(rippled.mmd)}**."
         )
-    return Display([weights, gaps], readouts, sentence, breakdowns(scenario))
+    return Display([weights, gaps], readouts, sentence, breakdowns(scenario), front=2)
 
 
 VIEW = View("moments", "M moments", Moments, ("order", "ripple", "scenario", "n_source"), experiment, present)

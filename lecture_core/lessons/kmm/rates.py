@@ -15,11 +15,11 @@ from lecture_core.progress import track
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider, stops
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.studies import nearest_on, place_on, slope
+from lecture_core.teaching.view import View
 
 SIZES = (20, 40, 80, 160, 320)
 
@@ -144,7 +144,7 @@ def present(settings: Rates, result: Errors) -> Display:
             f"The true ratio reaches {number(scenario.ratio_bound)}, above B, so the programme rules it out "
             "and the theorem does not apply."
         ]
-    return Display(charts, readouts, sentence, warnings)
+    return Display(charts, [*readouts[1:], readouts[0]], sentence, warnings)
 
 
 _SHOWN = ("size", "ridge", "max_weight", "scenario")

@@ -17,11 +17,11 @@ from lecture_core.progress import track
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import random_seed, slider
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.uncertainty import margin, middle
+from lecture_core.teaching.view import View
 
 DRAWS = 40
 _ESTIMATORS = (("Weighting", Role.RIVAL), ("Regression", Role.SECOND_RIVAL), ("Doubly robust", Role.ESTIMATE))
@@ -118,13 +118,14 @@ def present(settings: Robust, result: Estimates) -> Display:
         alt="The spread of three estimates of the target's mean, beside that mean and the source's.",
     )
     boxes.hline(result.truth, Role.TARGET, "target's mean").hline(unshifted, Role.SOURCE, "source's mean")
-    readouts = [
-        Readout("Target's mean", at.truth, "The mean of y on the target, by quadrature.", Role.TARGET)
-    ]
+    readouts = []
     for place, (name, role) in enumerate(_ESTIMATORS):
         boxes.box(name, result.draws[:, place], role)
         help = f"The root mean square error over {DRAWS} draws."
         readouts.append(Readout(f"Error, {name.lower()}", at.rms_errors[place], help, role))
+    readouts.append(
+        Readout("Target's mean", at.truth, "The mean of y on the target, by quadrature.", Role.TARGET)
+    )
     weighting, regressed, combined = (
         f"**{round(mean, 2) + 0:.2f}** ± {half:.2f}".replace("-", "−")
         for mean, half in zip(result.draws.mean(axis=0) - result.truth, margin(result.draws), strict=True)

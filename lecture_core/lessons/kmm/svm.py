@@ -16,7 +16,6 @@ from lecture_core.mmd import mean_embedding, mmd_squared
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import (
     ON_THE_LINE,
     SampleSettings,
@@ -25,6 +24,7 @@ from lecture_core.teaching.sample import (
     target_size,
 )
 from lecture_core.teaching.standard import breakdowns
+from lecture_core.teaching.view import View
 
 _SAME = 0.05  # weights this close look the same
 
@@ -112,8 +112,6 @@ def present(settings: Dual, result: Solutions) -> Display:
     cost, gap, by_kmm, at = result.cost, result.largest_gap, result.mmd_squared["KMM"], Trail(result)
     squared = "The squared MMD between the target and the source"
     readouts = [
-        Readout("SVM's C", at.cost, "The bound on each multiplier: B / n₁."),
-        Readout("MMD², no weights", at.mmd_squared["no weights"], f"{squared}.", Role.UNWEIGHTED),
         Readout("MMD², KMM", at.mmd_squared["KMM"], f"{squared}, with KMM's weights.", Role.ESTIMATE),
         Readout(
             "MMD², frozen dual",
@@ -124,6 +122,8 @@ def present(settings: Dual, result: Solutions) -> Display:
         Readout(
             "Largest difference", at.largest_gap, "Between a KMM weight and n₁ times that point's multiplier."
         ),
+        Readout("SVM's C", at.cost, "The bound on each multiplier: B / n₁."),
+        Readout("MMD², no weights", at.mmd_squared["no weights"], f"{squared}.", Role.UNWEIGHTED),
     ]
     reached = f"an MMD² of **{number(by_kmm)}**" if by_kmm > 1e-6 else "an MMD² of **almost 0**"
     sentence = f"KMM with B = {settings.max_weight:g} and the frozen dual with C = {cost:.3g} reach {reached}"

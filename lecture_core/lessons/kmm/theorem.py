@@ -16,10 +16,10 @@ from lecture_core.progress import track
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Uniform
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on, place_on, slope
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 DRAWS, NOISE = 24, 0.3
 #: The class on a grid. A row z = (intercept, slope, −1) has the loss (z · (1, x, y))².

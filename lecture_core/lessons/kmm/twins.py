@@ -13,8 +13,8 @@ from lecture_core.kernels import Gaussian
 from lecture_core.mmd import squared_norm
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, slider, stops
+from lecture_core.teaching.view import View
 
 ORDERS = np.arange(1, 9)
 STEP = 0.01  # of the quadrature, in log x
@@ -102,10 +102,10 @@ def present(settings: Twins, result: Contrast) -> Display:
 
     exact = "By quadrature. The exact value is e⁸."
     readouts = [
-        Readout("4th moment, log-normal", at.moments[3], exact, Role.SOURCE),
         Readout("4th moment, twin", at.twin_moments[3], exact, Role.TARGET),
         Readout("Total variation", at.total_variation, "The share of the mass that has moved.", percent=True),
         Readout("MMD²", at.mmd_squared, "The squared distance between the embeddings.", Role.DANGER),
+        Readout("4th moment, log-normal", at.moments[3], exact, Role.SOURCE),
     ]
     sentence = (
         f"**{result.total_variation:.0%}** of the mass has moved, and **no moment** has changed. "

@@ -7,11 +7,11 @@ from lecture_core.comparison import Comparison
 from lecture_core.lessons.kmm.knobs import bandwidth_stops, bound_stops, kernel_choice, ridge_stops
 from lecture_core.ratio import KMM
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, slider
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 #: cvxpy's time grows as the cube of the source's size. Beyond this it would stall the page.
 CVXPY_LIMIT = 300

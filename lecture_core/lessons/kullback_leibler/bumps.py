@@ -14,9 +14,9 @@ from lecture_core.ratio import KLIEP
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import scenario_choice
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 

@@ -16,11 +16,11 @@ from lecture_core.ratio import NWJ
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import scenario_choice
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import breakdowns, tuned_values
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 PENALTIES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)

@@ -13,11 +13,11 @@ from lecture_core.progress import track
 from lecture_core.ratio import KLIEP, NWJ
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, slider
 from lecture_core.teaching.studies import slope
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 SIZES = (30, 100, 300, 1000)
 CENTRES = 30

@@ -14,8 +14,8 @@ from lecture_core.lessons.kullback_leibler.shared import exact_kl, unless_ruinou
 from lecture_core.ratio import KLIEP
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.studies import place_on
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 BANDWIDTHS = (0.01, 0.02, 0.04, 0.07, 0.12, 0.2, 0.3, 0.5, 0.8, 1.2, 2.0, 3.0)

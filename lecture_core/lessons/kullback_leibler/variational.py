@@ -12,8 +12,8 @@ from lecture_core.checks import Array
 from lecture_core.lessons.kullback_leibler.shared import Overlapping
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import choice, slider
+from lecture_core.teaching.view import View
 
 POWERS = np.linspace(0, 2.5, 51)
 _NAMES = {"kl": "KL", "chi2": "χ²/2"}

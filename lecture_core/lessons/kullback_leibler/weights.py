@@ -7,11 +7,11 @@ from lecture_core.lessons.kullback_leibler.shared import bandwidth_stops, centre
 from lecture_core.ratio import KLIEP
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import stops
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_st
 from lecture_core.ratio import LSIF, ULSIF
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 

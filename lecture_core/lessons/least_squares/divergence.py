@@ -14,10 +14,10 @@ from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_st
 from lecture_core.progress import track
 from lecture_core.ratio import ULSIF
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
 from lecture_core.teaching.studies import place_on
+from lecture_core.teaching.view import View
 
 DISTANCES = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 2.5)
 DRAWS, CENTRES = 11, 30

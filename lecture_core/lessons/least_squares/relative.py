@@ -12,7 +12,6 @@ from lecture_core.comparison import Comparison
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
 from lecture_core.ratio import ULSIF
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.standard import (
@@ -23,6 +22,7 @@ from lecture_core.teaching.standard import (
     verdict,
     weight_readouts,
 )
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

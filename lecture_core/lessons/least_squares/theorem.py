@@ -13,9 +13,9 @@ from lecture_core.checks import Array
 from lecture_core.progress import track
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import place_on, slope
+from lecture_core.teaching.view import View
 
 SIZES = (40, 80, 160, 320, 640)
 CENTRES = (-0.45, -0.15, 0.15)

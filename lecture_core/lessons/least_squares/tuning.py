@@ -15,12 +15,12 @@ from lecture_core.lessons.least_squares.knobs import penalty_stops
 from lecture_core.ratio import ULSIF
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.studies import place_on
+from lecture_core.teaching.view import View
 
 #: The bandwidths that uLSIF tries, in units of the median distance between points.
 WIDTHS = (0.125, 0.18, 0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)

@@ -7,11 +7,11 @@ from lecture_core.comparison import Comparison
 from lecture_core.lessons.least_squares.knobs import bandwidth_stops, penalty_stops
 from lecture_core.ratio import LSIF, ULSIF, KuLSIF
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.method import compare_tuned
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from lecture_core.kernels import Gaussian
 from lecture_core.lessons.mmd import knobs
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import choice, random_seed, slider
+from lecture_core.teaching.view import View
 
 SIZE = 15  # points in each sample
 SIGNS = np.tile([1.0, -1.0], SIZE)  # the bumps take turns: a target point, then a source point

@@ -14,11 +14,11 @@ from lecture_core.mmd import normal_mmd_squared
 from lecture_core.progress import track
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings, scenario_choice
 from lecture_core.teaching.settings import random_seed, stops
 from lecture_core.teaching.studies import nearest_on, place_on
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64)
 DRAWS = 300

@@ -15,10 +15,10 @@ from lecture_core.mmd import PermutationTest, permutation_test
 from lecture_core.progress import track
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.studies import place_on
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 SHIFTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5)
 DRAWS, LEVEL = 100, 0.05

@@ -13,8 +13,8 @@ from lecture_core.checks import Array
 from lecture_core.kernels import Exponential, Gaussian, Kernel, Laplace, Linear, Polynomial
 from lecture_core.mmd import squared_norm
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, slider
+from lecture_core.teaching.view import View
 
 COUNTS = range(2, 17)
 GRID = np.linspace(-1, 1, 201)

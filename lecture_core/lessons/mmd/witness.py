@@ -15,7 +15,6 @@ from lecture_core.mmd import witness
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import (
     ON_THE_LINE,
     SampleSettings,
@@ -23,6 +22,7 @@ from lecture_core.teaching.sample import (
     source_size,
     target_size,
 )
+from lecture_core.teaching.view import View
 
 BANDWIDTHS = log_stops(0.001, 5.0)
 LEVELS = (np.arange(1000) + 0.5) / 1000  # a law's quantiles at these stand in for new points

@@ -5,7 +5,7 @@ from functools import partial
 
 from lecture_core.charts import Axis
 from lecture_core.lessons.model_selection import curves, knobs
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.view import View
 
 _AXIS = Axis("degree of the polynomial", (-0.4, 6.4), ticks={d: str(d) for d in knobs.DEGREES})
 KNOB = curves.Knob("degree", knobs.DEGREES, _AXIS, largest_risk=30.0)

@@ -20,10 +20,10 @@ from lecture_core.lessons.model_selection.draws import (
 from lecture_core.progress import track
 from lecture_core.scenarios import Normal, shimodaira
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import place_on
+from lecture_core.teaching.view import View
 
 CENTRES = tuple(step / 5 for step in range(7))
 DEGREES = range(5)

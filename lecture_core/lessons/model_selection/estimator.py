@@ -19,9 +19,9 @@ from lecture_core.lessons.model_selection.sweep import (
 from lecture_core.ratio import KMM
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 FOLDS = 3
 

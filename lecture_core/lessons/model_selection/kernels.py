@@ -21,10 +21,10 @@ from lecture_core.lessons.model_selection.sweep import (
 from lecture_core.mmd import normal_mmd_squared, shuffled_mmd_squared
 from lecture_core.scenarios import Law, Normal, NormalMixture, Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import choice
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 SHUFFLES = 199
 

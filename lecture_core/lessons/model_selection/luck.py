@@ -13,11 +13,11 @@ from lecture_core.lessons.model_selection.draws import DRAWS, add_median, contes
 from lecture_core.progress import track
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ScenarioSettings
 from lecture_core.teaching.settings import choice, random_seed, stops
 from lecture_core.teaching.standard import breakdowns
 from lecture_core.teaching.studies import place_on
+from lecture_core.teaching.view import View
 
 SIZES = (20, 40, 80, 160, 320)
 _EXCESS = (3e-4, 5.0)

@@ -6,7 +6,7 @@ from lecture_core.lessons.real_data import biopsies
 from lecture_core.lessons.real_data.biopsies import COSTS, Biopsies, Means, experiment
 from lecture_core.lessons.real_data.paired import add_curves, column, verdict
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.view import View
 
 
 def present(settings: Biopsies, means: Means) -> Display:

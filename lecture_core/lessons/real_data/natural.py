@@ -15,10 +15,10 @@ from lecture_core.datasets import SPLITS
 from lecture_core.learners import PolynomialRidge, fit_polynomials, polynomial_features
 from lecture_core.ratio import ClassifierRatio
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
 from lecture_core.teaching.studies import wins
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size, flatten, normalise
 
 POWERS = [step / 20 for step in range(21)]

@@ -12,8 +12,8 @@ from lecture_core.checks import Array
 from lecture_core.datasets import TABLES
 from lecture_core.lessons.real_data.paired import table_choice
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider
+from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size, normalise
 
 POOL = 300

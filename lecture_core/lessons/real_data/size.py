@@ -10,8 +10,8 @@ from lecture_core.lessons.real_data import biopsies
 from lecture_core.lessons.real_data.biopsies import POOLS, Biopsies, Means, experiment
 from lecture_core.lessons.real_data.paired import add_curves, column, direction, verdict
 from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

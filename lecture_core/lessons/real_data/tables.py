@@ -23,10 +23,10 @@ from lecture_core.lessons.real_data.paired import (
 )
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, long_run, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on, place_on
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 
 _DRAWS, _LONG_DRAWS = 10, 60
 

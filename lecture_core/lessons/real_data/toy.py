@@ -13,10 +13,10 @@ from lecture_core.lessons.real_data.paired import ROLES, Scores, add_curves, col
 from lecture_core.lessons.real_data.ridge_paths import coefficients, weightings
 from lecture_core.progress import track
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, stops
 from lecture_core.teaching.studies import place_on, wins
+from lecture_core.teaching.view import View
 
 PENALTIES = (1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 DRAWS = 20

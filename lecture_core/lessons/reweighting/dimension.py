@@ -10,10 +10,10 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
 from lecture_core.scenarios import all_shifted
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 DRAWS = 40
 MAX_INPUTS = 40

@@ -10,7 +10,6 @@ from lecture_core.charts.ratio import x_grid
 from lecture_core.comparison import Comparison, baselines
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SAMPLES_KEPT, ModelSettings
 from lecture_core.teaching.settings import slider, stops
 from lecture_core.teaching.standard import (
@@ -20,6 +19,7 @@ from lecture_core.teaching.standard import (
     verdict,
     weight_readouts,
 )
+from lecture_core.teaching.view import View
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from lecture_core.charts import Axis
 from lecture_core.lessons.reweighting.tradeoff import Study, Tradeoff, trade_off, tradeoff_display
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import stops
+from lecture_core.teaching.view import View
 
 POWERS = tuple(step / 20 for step in range(21))
 

@@ -15,9 +15,9 @@ from lecture_core.lessons.reweighting.estimates import (
 )
 from lecture_core.scenarios import Uniform, shimodaira
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider
+from lecture_core.teaching.view import View
 
 LINE = np.poly1d([0.5, -0.25])  # slope, intercept
 

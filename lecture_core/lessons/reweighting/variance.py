@@ -18,10 +18,10 @@ from lecture_core.lessons.reweighting.estimates import (
 )
 from lecture_core.scenarios import Normal, Scenario, gaussian
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 TARGET_SD = 0.5
 #: At and below this source sd, E w² is infinite.

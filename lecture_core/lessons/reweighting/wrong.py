@@ -9,10 +9,10 @@ from lecture_core.charts.ratio import ratio_chart
 from lecture_core.lessons.reweighting.bound import Terms, bound_terms
 from lecture_core.scenarios import shimodaira
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 LEVELS = (*(step / 20 for step in range(10)), *(step / 4 for step in range(2, 17)))
 

@@ -15,8 +15,8 @@ from lecture_core.lessons.semiparametric.example import overlap, shift_slider
 from lecture_core.progress import track
 from lecture_core.teaching.controls import count_stops
 from lecture_core.teaching.display import Display, Readout, Trail
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, stops
+from lecture_core.teaching.view import View
 
 Z = 1.96
 _EDGES = np.linspace(-4, 4, 21)

@@ -13,10 +13,10 @@ from lecture_core.progress import track
 from lecture_core.ratio import SemiParametric
 from lecture_core.scenarios import Bounded, Scenario, Uniform
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import Settings, choice, random_seed, slider, stops
 from lecture_core.teaching.studies import place_on, slope
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 SIZES = (50, 100, 200, 400, 800, 1600, 3200)
 GRID = np.linspace(0, 1, 61)

@@ -17,7 +17,7 @@ from lecture_core.lessons.semiparametric.example import (
 )
 from lecture_core.scenarios import Sample
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
+from lecture_core.teaching.view import View
 
 _X = Axis("x", (-3.5, 5.0))
 

@@ -22,8 +22,8 @@ from lecture_core.lessons.semiparametric.example import (
 )
 from lecture_core.scenarios import Sample
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.settings import slider
+from lecture_core.teaching.view import View
 
 MULTIPLIERS = np.linspace(0, 1, 81)
 #: How far below its peak the profile likelihood is at the ends of a 95% interval.

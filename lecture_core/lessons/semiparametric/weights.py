@@ -6,10 +6,10 @@ from typing import Any
 from lecture_core.comparison import Comparison
 from lecture_core.ratio import SemiParametric
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.settings import choice, stops
 from lecture_core.teaching.standard import method_display
+from lecture_core.teaching.view import View
 
 _PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1e3, 3e3, 1e4)
 

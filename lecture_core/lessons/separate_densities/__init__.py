@@ -8,8 +8,11 @@ from lecture_core.lessons.separate_densities import (
     rough,
     weights,
 )
+from lecture_core.lessons.separate_densities.build import BUILD
 from lecture_core.teaching.lesson import load_lesson
 
 LESSON = load_lesson(
-    __name__, [weights.VIEW, densities.VIEW, mixtures.VIEW, denominator.VIEW, rough.VIEW, nuisance.VIEW]
+    __name__,
+    [weights.VIEW, densities.VIEW, mixtures.VIEW, denominator.VIEW, rough.VIEW, nuisance.VIEW],
+    BUILD,
 )

@@ -14,11 +14,11 @@ from lecture_core.progress import track
 from lecture_core.ratio import SeparateDensities
 from lecture_core.scenarios import Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import SampleSettings, scenario_choice, source_size, target_size
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.studies import place_on
 from lecture_core.teaching.uncertainty import middle
+from lecture_core.teaching.view import View
 
 DRAWS = 30
 GRID = np.linspace(-1.1, 1.9, 121).round(3)

@@ -13,8 +13,8 @@ from lecture_core.lessons.separate_densities.estimates import (
 )
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import scenario_choice
+from lecture_core.teaching.view import View
 
 _AUTOMATIC = "*Automatic* takes the value with this sample's best leave-one-out likelihood."
 

@@ -15,11 +15,11 @@ from lecture_core.lessons.separate_densities import knobs
 from lecture_core.progress import track
 from lecture_core.ratio import SeparateDensities
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import source_size, target_size
 from lecture_core.teaching.settings import Settings, random_seed, slider, stops
 from lecture_core.teaching.studies import nearest_on
 from lecture_core.teaching.uncertainty import margin
+from lecture_core.teaching.view import View
 from lecture_core.weights import normalise, ratio_error
 
 DIMENSIONS = (1, 2, 5, 10, 20)

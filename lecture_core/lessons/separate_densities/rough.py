@@ -14,8 +14,8 @@ from lecture_core.lessons.separate_densities.estimates import Estimates, GridSet
 from lecture_core.ratio import SeparateDensities
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import scenario_choice, source_size, target_size
+from lecture_core.teaching.view import View
 from lecture_core.weights import ratio_error
 
 _BANDWIDTHS = (0.005, 0.012, 0.025, 0.05, 0.08, 0.15, 0.3, 0.5, 1.0, 2.0)

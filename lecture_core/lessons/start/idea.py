@@ -1,16 +1,22 @@
-"""Shimodaira's picture, with estimated weights raised to a power between 0 and 1."""
+"""Shimodaira's picture, built a layer at a time, with estimated weights raised to a power between 0 and 1."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import numpy as np
+
+from lecture_core.charts import Axis, Chart, Role
+from lecture_core.charts.fit import Fit, fit_chart
+from lecture_core.charts.ratio import add_densities, ratio_chart
+from lecture_core.checks import Array
 from lecture_core.comparison import Comparison
 from lecture_core.ratio import KMM
 from lecture_core.teaching.display import Display, number
-from lecture_core.teaching.lesson import View
 from lecture_core.teaching.sample import ON_THE_LINE, SAMPLES_KEPT, ModelSettings, scenario_choice
-from lecture_core.teaching.settings import slider
+from lecture_core.teaching.settings import choice, slider
 from lecture_core.teaching.standard import estimated_curve, standard_display
-from lecture_core.weights import flatten
+from lecture_core.teaching.view import View
+from lecture_core.weights import effective_sample_size, flatten, normalise
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,22 @@ class Idea(ModelSettings):
         default=0.0,
         help="Each estimated weight is raised to this power: 0 makes them all equal, 1 uses them in full.",
     )
+    layer: str = choice(
+        "Show",
+        {"data": "The data", "fit": "A fit", "laws": "The two laws", "ratio": "Their ratio"},
+        default="data",
+        help="Each adds a layer to the one before. The slider adds the weights.",
+        spread=True,
+        when=lambda settings: settings.power == 0,
+    )
+    look: str = choice(
+        "Show",
+        {"weights": "The weights", "price": "Their price"},
+        default="weights",
+        help="The weights against $x$, or in order of size.",
+        spread=True,
+        when=lambda settings: settings.power > 0,
+    )
 
 
 @lru_cache(maxsize=SAMPLES_KEPT)
@@ -36,19 +58,75 @@ def experiment(baseline: Comparison, power: float) -> Comparison:
     return full if full.weights is None else full.with_weights(flatten(full.weights, power))
 
 
-def present(settings: Idea, result: Comparison) -> Display:
-    curve = estimated_curve(result)
-    if curve is not None and result.weights is not None:
-        curve = curve**settings.power / result.weights.mean()
-    display = standard_display(result, "Estimate", curve)
-    if settings.power > 0:
-        return display
-    sentence = (
-        f"The weights are off: every blue source point counts the same, and the fit has risk "
-        f"**{number(result.unweighted.risk)}** on the orange target, where {number(result.best.risk)} is "
-        "possible. **Drag the slider to 1.**"
+def _inputs_chart(result: Comparison, laws: bool) -> Chart:
+    scenario, sample = result.scenario, result.sample
+    edges = np.linspace(*scenario.x_range, 25)
+    middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+    top = 1.35 * max(scenario.density(middles, side).max() for side in ("source", "target"))
+    alt = "Histograms of x in the source and in the target" + ", over the densities of their laws." * laws
+    chart = Chart("Where the inputs lie", Axis("x", scenario.x_range), Axis("density", (0, top)), alt=alt)
+    if laws:
+        add_densities(chart, scenario)
+    for x, role, name in ((sample.x_source, Role.SOURCE, "Source"), (sample.x_target, Role.TARGET, "Target")):
+        heights = np.histogram(x, edges)[0] / len(x) / width
+        steps = np.repeat(edges, 2), np.r_[0, np.repeat(heights, 2), 0]
+        chart.line(*steps, role, name, width=1 if laws else 2)
+        if not laws:
+            chart.band(steps[0], 0, steps[1], role, name)
+    return chart
+
+
+def _price_chart(result: Comparison, weights: Array) -> Chart:
+    n, effective, top = len(weights), effective_sample_size(weights), result.scenario.ratio_range[1]
+    alt = (
+        "The weights from largest to smallest, beside the equal weights on fewer points that are worth "
+        "as much."
     )
-    return replace(display, sentence=sentence)
+    across = Axis("source points, heaviest first", (0, n))
+    chart = Chart("What the weights cost", across, Axis("weight", (0, top)), alt=alt)
+    chart.band(
+        np.linspace(0, n, n), 0, np.sort(normalise(weights))[::-1], Role.ESTIMATE, "Weights", opacity=0.45
+    )
+    even = n / effective
+    return chart.line([0, effective, effective], [even, even, 0], Role.RIVAL, "Equal weights, worth as much")
 
 
-VIEW = View("idea", "The idea", Idea, ("power", "scenario", "n_source"), experiment, present)
+def _sentence(layer: str, result: Comparison) -> str:
+    before, best = number(result.unweighted.risk), number(result.best.risk)
+    return {
+        "data": "The source has labels; the target is where predictions are wanted. Follow the text, or "
+        "**drag the slider** to see it all at once.",
+        "fit": f"The fit to the source has a target risk of **{before}**. A model of its form could have "
+        f"**{best}**.",
+        "laws": "Each sample is drawn from its own law. The taller a law is at x, the more of its points "
+        "fall there.",
+        "ratio": "The ratio is above 1 where the target's law is the taller. **Drag the slider** to weight "
+        "by it.",
+    }[layer]
+
+
+def present(settings: Idea, result: Comparison) -> Display:
+    scenario, sample, weights = result.scenario, result.sample, result.weights
+    display = standard_display(result, "Estimate")
+    readouts = {readout.label: readout for readout in display.readouts}
+    fits = [Fit(result.unweighted.model, Role.UNWEIGHTED, "No weights")]
+    if settings.power == 0 or weights is None or result.weighted is None:
+        layer = settings.layer if settings.power == 0 else "ratio"
+        left = ratio_chart(scenario, sample) if layer == "ratio" else _inputs_chart(result, layer == "laws")
+        title = "The data" if layer == "data" else "The data, and a fit"
+        charts = [left, fit_chart(scenario, sample, fits * (layer != "data"), title=title)]
+        sentence = _sentence(layer, result) if settings.power == 0 else display.sentence
+        front = ["Risk, no weights", "Best in class"] * (layer != "data")
+    else:
+        curve = estimated_curve(result)
+        assert curve is not None
+        left = ratio_chart(scenario, sample, weights, curve**settings.power / weights.mean())
+        fits.append(Fit(result.weighted.model, Role.ESTIMATE, "Estimate"))
+        charts = [_price_chart(result, weights) if settings.look == "price" else left]
+        charts.append(fit_chart(scenario, sample, fits, weights))
+        sentence, front = display.sentence, ["Risk, no weights", "Risk, estimate", "Effective size"]
+    ordered = [readouts[label] for label in dict.fromkeys([*front, *readouts])]
+    return replace(display, charts=charts, readouts=ordered, front=len(front), sentence=sentence)
+
+
+VIEW = View("idea", "The idea", Idea, ("power", "scenario", "layer", "look"), experiment, present)

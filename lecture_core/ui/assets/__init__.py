@@ -1,9 +1,11 @@
 """Style sheets, scripts and images, kept in files of their own."""
 
+import json
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
+from lecture_core.ui.course import course_data
 from lecture_core.ui.internals import expand_selectors
 
 
@@ -19,8 +21,10 @@ def styles(*names: str) -> str:
 
 @cache
 def scripts() -> dict[str, str]:
-    """The browser's modules, by file name."""
-    return {name: asset(f"js/{name}") for name in sorted(f.name for f in (files(__name__) / "js").iterdir())}
+    """The browser's modules, by file name. One is written here: the tours, which every page needs."""
+    names = sorted(file.name for file in (files(__name__) / "js").iterdir())
+    tours = f"export default {json.dumps(course_data(), ensure_ascii=False)};"
+    return {name: asset(f"js/{name}") for name in names} | {"tours.js": tours}
 
 
 @cache

@@ -9,8 +9,10 @@ export default function ({ data, parentElement }) {
   const mounted = import(new URL(`${data.host.scripts}/parts.js`, location.href)).then(
     ({ mountPart }) => mountPart(parentElement, data),
     () => {
-      if (data.part !== "heading") return;
-      parentElement.innerHTML = `${data.html}<p class="lab-remark lab-failure" role="alert">${UNREACHABLE}</p>`;
+      const [heading] = data.html.match(/<h1>.*?<\/h1>/) ?? [];
+      if (!heading) return;
+      parentElement.innerHTML = `<div class="lab-heading">${heading}</div>
+        <p class="lab-remark lab-failure" role="alert">${UNREACHABLE}</p>`;
     },
   );
   return () => mounted.then((unmount) => unmount?.());

@@ -9,9 +9,11 @@ from lecture_core import outline
 from lecture_core.datasets import SPLITS
 from lecture_core.lessons.your_data.reading import FURTHER_LIMITS, LIMITS, doubts
 from lecture_core.teaching.lesson import lesson_file
+from lecture_core.teaching.prose import prose
 from lecture_core.ui.assets import styles
-from lecture_core.ui.navigation import previous_and_next
-from lecture_core.ui.parts import show_heading
+from lecture_core.ui.component import Part, mount
+from lecture_core.ui.navigation import show
+from lecture_core.ui.parts import TOUR, heading
 from lecture_core.ui.your_data import report
 from lecture_core.ui.your_data.custody import MAX_TOTAL_BYTES
 from lecture_core.ui.your_data.desk import ROLES, Desk
@@ -31,7 +33,7 @@ _PRIVACY = (
 def show_your_data() -> None:
     entry, held = outline.entry("your_data"), desk()
     st.html(styles("your_data"))
-    show_heading(entry)
+    show(entry, Part("heading", heading(entry)))
     with st.container(key="your-data"):
         with st.container(key="panel", gap="xsmall"):
             controls = st.container(gap="xsmall")
@@ -41,13 +43,12 @@ def show_your_data() -> None:
         with st.container(key="findings", gap="xsmall"):
             slot, findings = st.container(key="working").empty(), st.container(gap="xsmall")
     # The text comes first, so that it can be read while the analysis runs.
-    with st.container(key="reading"):
-        st.header("What is going on", anchor="explanation")
-        st.markdown(lesson_file("your_data", "explanation.md"), anchors=False)
-        st.header("Limits and privacy", anchor="limits")
-        total = f"All visitors' files together may take {MAX_TOTAL_BYTES // 2**20} MB."
-        st.markdown(f"{LIMITS} {FURTHER_LIMITS} {total}\n\n{_PRIVACY}")
-        previous_and_next(entry)
+    total = f"All visitors' files together may take {MAX_TOTAL_BYTES // 2**20} MB."
+    text = prose(
+        f"## What is going on\n\n{lesson_file('your_data', 'explanation.md')}\n\n"
+        f"## Limits and privacy\n\n{LIMITS} {FURTHER_LIMITS} {total}\n\n{_PRIVACY}"
+    )
+    mount(Part("text", f'<div class="lab-document"><div class="lab-prose">{text}</div>{TOUR}</div>'))
     try:
         _fill(held, Work(held, slot), controls, findings)
     except Cancelled:

@@ -4,37 +4,46 @@ import { ChartRow } from "./charts.js";
 import { commitRound } from "./frames.js";
 import { attach, replace, show, state } from "./link.js";
 import { element, on, onActions, singleClick } from "./page.js";
+import { progress, update } from "./progress.js";
 import { followingSeed } from "./sample.js";
 import { Stage } from "./stage.js";
 import { scrollToTop } from "./streamlit.js";
 
-const commits = new Map(); // by seed, the frame of each round that this visitor has committed
+const truths = new Map(); // by seed, the frames of committed rounds. The saved progress has their links.
 
-const results = () => [...commits].map(([seed, { commit }]) => ({ seed, ...commit }));
+const results = () => Object.entries(progress.rounds).map(([seed, round]) => ({ seed, ...round }));
+const isCommitted = (seed) => Object.hasOwn(progress.rounds, seed);
+const truthOf = ({ seed }) => (isCommitted(seed) ? truths.get(seed) : undefined);
 
 function means() {
   const all = results().map(({ scores }) => scores);
-  const mean = (name) => Math.round(all.reduce((sum, scores) => sum + scores[name], 0) / all.length);
+  const mean = (name) => Math.round(all.reduce((sum, scores) => sum + (scores[name] ?? 0), 0) / all.length);
   return Object.keys(all[0]).map((name) => [name, mean(name)]);
 }
 
 function standing() {
-  if (!commits.size) return "A commit is final, until you reload the page.";
+  const count = results().length;
+  if (!count) return "A commit is final.";
   const scores = means().map(([name, mean]) => `${name} ${mean}`.replaceAll(" ", "\u00a0"));
-  return `Mean score after ${commits.size} round${commits.size > 1 ? "s" : ""}: ${scores.join(" · ")}`;
+  return `Mean score after ${count} round${count > 1 ? "s" : ""}: ${scores.join(" · ")}`;
 }
 
-export function mount(root, { lesson }, signal) {
-  const stage = new Stage(root, signal, (link) => commits.get(link.seed));
+export function mountChallenge(root, { lesson }, signal) {
+  const stage = new Stage(root.querySelector(".lab-pinned"), signal, truthOf);
   const button = (action) => root.querySelector(`[data-action=${action}]`);
 
   async function commit() {
-    const { link } = state;
-    // Only a round that has been seen, and only once.
-    if (link.seed !== state.frame?.link.seed || button("commit").ariaBusy) return;
+    // Only a round that has been seen, and only once: one that is committed keeps its choices.
+    const { seed } = state.link;
+    if (seed !== state.frame?.link.seed || button("commit").ariaBusy) return;
+    const link = isCommitted(seed) ? { ...progress.rounds[seed].link, seed } : state.link;
     button("commit").ariaBusy = true;
     const frame = await commitRound(link).catch((trouble) => ({ trouble }));
-    if (frame.commit) commits.set(frame.link.seed, frame);
+    if (frame.commit) {
+      const { round, choice, scores } = frame.commit;
+      truths.set(seed, frame);
+      update(({ rounds }) => (rounds[seed] = { link: frame.link, round, choice, scores }));
+    }
     if (signal.aborted) return;
     button("commit").ariaBusy = null;
     if (!frame.commit) {
@@ -50,19 +59,23 @@ export function mount(root, { lesson }, signal) {
   function nextRound() {
     const input = root.querySelector("[name=seed]");
     let seed = followingSeed(input, state.link.seed);
-    while (commits.has(seed)) seed = followingSeed(input, seed);
+    while (isCommitted(seed)) seed = followingSeed(input, seed);
     show({ ...state.view.opening, seed });
     scrollToTop();
   }
 
   on("frame", (frame) => {
-    // A link may spell a committed seed in another way, or leave it out.
-    if (!frame.commit && !stage.follower.isBehind && commits.has(frame.link.seed)) return replace(frame.link);
+    // A link may spell a committed seed in another way, and after a reload its truth must be fetched again.
+    if (!frame.commit && !stage.follower.isBehind && isCommitted(frame.link.seed)) {
+      if (truthOf(frame.link)) return replace(frame.link);
+      commit();
+    }
     button("commit").hidden = Boolean(frame.commit);
     button("next-round").hidden = !frame.commit;
     stage.find("standing").textContent = standing();
   }, signal);
   onActions(root, { commit: singleClick(commit), "next-round": singleClick(nextRound) }, signal);
+  mountDebrief(root.querySelector(".lab-after"), signal);
   attach(lesson, signal);
 }
 
@@ -78,19 +91,19 @@ function tally() {
   return [element("h2", {}, "Your tally"), element("div", { className: "lab-table", tabIndex: 0 }, table)];
 }
 
-export function mountDebrief(root, data, signal) {
+function mountDebrief(root, signal) {
   const [story, row, scores] = ["lab-debrief", "lab-charts", ""].map((className) => element("div", { className }));
   root.append(story, row, scores);
   const clues = new ChartRow(row, signal);
   let shown = null;
-  const update = () => {
+  const draw = () => {
     const commit = state.frame?.commit;
     if (commit === shown) return;
     shown = commit;
     story.innerHTML = commit?.debrief ?? "";
     clues.show(commit?.clues ?? []);
-    scores.replaceChildren(...(commits.size ? tally() : []));
+    scores.replaceChildren(...(results().length ? tally() : []));
   };
-  on("frame", update, signal);
-  update();
+  on("frame", draw, signal);
+  draw();
 }

@@ -25,6 +25,7 @@ export class ChartRow {
   // On a phone one chart shows at a time.
   turner = element("button", { type: "button", className: "lab-turner", onclick: () => this.turn(this.front + 1) });
   front = 0;
+  pointed = [];
 
   constructor(row, signal, onRest) {
     Object.assign(this, { row, signal, onRest });
@@ -79,9 +80,20 @@ export class ChartRow {
     }
     this.turn(this.front);
     if (!isMoving || !this.theme) this.theme = readTheme(row, charts.length);
-    const changes = await Promise.all(figures.map((figure, k) => figure.draw(charts[k], this.theme, isMoving)));
+    const look = { ...this.theme, pointed: this.pointed };
+    const changes = await Promise.all(figures.map((figure, k) => figure.draw(charts[k], look, isMoving)));
     // Tests and benchmarks count these, and wait on data-behind.
     if (changes.includes(true)) row.dataset.paints = Number(row.dataset.paints ?? 0) + 1;
+  }
+
+  // Fade all but the marks of these names, and on a phone turn to a chart that has one.
+  point(names) {
+    const has = ({ figure }) => JSON.parse(figure).data.some(({ name }) => name && names.includes(name));
+    const showing = this.charts.map(has);
+    if (!showing.includes(true) && !this.pointed.length) return;
+    this.pointed = showing.includes(true) ? names.filter(Boolean) : [];
+    if (this.pointed.length && !showing[this.front]) this.front = showing.indexOf(true);
+    this.redraw();
   }
 
   turn(wanted) {
@@ -92,6 +104,6 @@ export class ChartRow {
   }
 }
 
-export function mount(root, { charts }, signal) {
+export function mountCharts(root, { charts }, signal) {
   new ChartRow(root.appendChild(element("div", { className: "lab-charts" })), signal).show(charts);
 }

@@ -63,10 +63,11 @@ export class Figure {
   }
 
   sketch(traces) {
-    const { xaxis, yaxis } = this.plot._fullLayout;
+    const { xaxis, yaxis, font } = this.plot._fullLayout;
     const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
     this.canvas.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     const pen = blank(this.canvas, width, height);
+    pen.font = `600 ${font.size}px ${font.family}`;
     // With `true`, a zero on a log axis goes far below the chart, as in Plotly's own curves.
     const [toX, toY] = [xaxis, yaxis].map((axis) => (value) => axis.c2p(value, true));
     for (const trace of traces) if (trace.visible) sketch(pen, trace, toX, toY);

@@ -28,7 +28,9 @@ export async function fetchFrame(lesson, link, { ahead, ...options }) {
 
 export const commitRound = (link) => request(`lab-commits?${keyOf(link)}`, { method: "POST" });
 
-async function request(path, { method, headers, signal, onProgress }) {
+export const judgeWeights = (lesson, body) => request(`lab-builds/${lesson}`, { method: "POST", body });
+
+async function request(path, { method, body, headers, signal, onProgress }) {
   const stop = new AbortController();
   signal?.addEventListener("abort", () => stop.abort());
   let silence;
@@ -38,8 +40,8 @@ async function request(path, { method, headers, signal, onProgress }) {
   };
   try {
     heard();
-    const asked = { method, signal: stop.signal, headers: { Accept: `application/json, ${STREAM}`, ...headers } };
-    const response = await fetch(new URL(path, base), asked);
+    const asked = { method, body, headers: { Accept: `application/json, ${STREAM}`, ...headers } };
+    const response = await fetch(new URL(path, base), { ...asked, signal: stop.signal });
     const type = response.headers.get("Content-Type") ?? "";
     if (response.status === 204) return null;
     if (response.status === 503) throw new Trouble("busy");

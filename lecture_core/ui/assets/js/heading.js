@@ -1,10 +1,16 @@
 // The heading's buttons, and the bar of views.
 
-import { address, flush, setProjector, state } from "./link.js";
+import { address, flush, linkOf, setProjector, state } from "./link.js";
 import { assign, base, copyText, element, on, onActions, openDialog } from "./page.js";
+import { progress } from "./progress.js";
 
 const modes = document.documentElement.classList;
-let hadFocus = false;
+
+// The view that the address names, or else the first.
+export function currentTab(root) {
+  const views = [...root.querySelectorAll(".lab-views a")].map((tab) => linkOf(tab.href).view);
+  return views.find((view) => view === linkOf(location.href).view) ?? views[0];
+}
 
 async function share(root) {
   flush();
@@ -22,7 +28,7 @@ async function share(root) {
   }
 }
 
-export function mount(root, data, signal) {
+export function mountHeading(root, signal) {
   const label = (action, textContent) => assign(root.querySelector(`[data-action=${action}]`) ?? {}, { textContent });
   const place = root.querySelector("h1").appendChild(element("small"));
   const update = () => {
@@ -38,10 +44,16 @@ export function mount(root, data, signal) {
   on("frame", update, signal);
   update();
 
-  // The bar is drawn anew for each view, and a keyboard must not lose its place in it.
-  const current = root.querySelector("[aria-current]");
-  if (hadFocus) current?.focus({ preventScroll: true });
-  current?.parentNode.scrollTo(current.offsetLeft - (innerWidth - current.offsetWidth) / 2, 0);
-  root.addEventListener("keydown", ({ key, target }) => (hadFocus = key === "Enter" && target.tagName === "A"));
-  hadFocus = false;
+  const markTabs = () => {
+    for (const tab of root.querySelectorAll(".lab-views a")) {
+      const { view } = linkOf(tab.href);
+      const isNew = view === currentTab(root) && !tab.ariaCurrent;
+      tab.ariaCurrent = view === currentTab(root) ? "page" : null;
+      tab.dataset.state = progress.views[`${state.lesson?.name}.${view}`] ?? "";
+      if (isNew) tab.parentNode.scrollTo(tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2, 0);
+    }
+  };
+  on("address", markTabs, signal);
+  on("progress", markTabs, signal);
+  markTabs();
 }

@@ -4,7 +4,7 @@
 // fills in any link that has no settings. Presets and answers show their own, and leave it as it is.
 
 import { base, emit, pick } from "./page.js";
-import { scrollToTop, showTextForAddress } from "./streamlit.js";
+import { scrollToTop, showPageForAddress } from "./streamlit.js";
 
 const WRITE_AFTER_MS = 120; // browsers refuse to rewrite the address as often as a drag would
 
@@ -16,8 +16,9 @@ export const state = {
   ...NO_LESSON,
   version: 0, // counts the links that were asked for
   projector: false,
-  // Kept with each history entry, so that Back and a reload restore it. `step` is the clicker's place.
-  memory: { sample: {}, carried: false, step: null },
+  // Kept with each history entry, so that Back and a reload restore it. `step` is the clicker's place,
+  // and `stop` the place in the tour.
+  memory: { sample: {}, carried: false, step: null, stop: null },
 };
 const leftAs = new Map(); // each view's own settings, when it was last seen
 let dormant = {}; // values of controls that do not apply just now
@@ -44,14 +45,18 @@ export function attach(lesson, signal) {
 function arrive() {
   clearTimeout(writing);
   writing = state.gesture = null;
-  if (!isHere()) return;
+  const kept = history.state?.lab;
+  state.memory = kept ?? { sample: state.memory.sample, carried: false, step: null, stop: null };
+  if (isHere()) read(kept);
+  emit("address");
+}
+
+function read(kept) {
   const asked = linkOf(location.href);
   const view = (state.view = viewOf(asked.view));
   const named = pick(asked, (name) => Object.hasOwn(view.controls, name));
   const bare = !Object.keys(named).length;
-  const kept = history.state?.lab;
   state.projector = /^(true|1)$/i.test(asked.projector);
-  state.memory = kept ?? { sample: state.memory.sample, carried: false, step: null };
   if (bare) remember({ carried: true });
   [fromOutside, dormant] = [!bare && !kept, {}];
   ask({ view: view.id, ...(bare ? { ...leftAs.get(`${state.lesson.name}.${view.id}`), ...ownSample() } : named) });
@@ -140,22 +145,24 @@ export function setProjector(projector) {
   emit("projector");
 }
 
-// Go to any address in the app. Streamlit hears of it only if it must show another text.
-export function open(href, step = null) {
+// Go to any address in the app. Streamlit hears of it only if it must show another page.
+export function open(href, memory = {}) {
   const url = new URL(href, location.href);
-  const sameText = isHere(url) && viewOf(url.searchParams.get("view")) === state.view;
-  if (sameText && [...url.searchParams.keys()].every((name) => name === "view")) return;
+  const samePage = url.pathname === location.pathname;
+  const sameView = isHere(url) && viewOf(url.searchParams.get("view")) === state.view;
+  if (sameView && [...url.searchParams.keys()].every((name) => name === "view") && !("stop" in memory)) return;
   if (state.projector && state.lesson) url.searchParams.set("projector", "true");
   flush();
-  const isSame = sameText && keyOf(linkOf(url)) === keyOf(linkOf(location.href));
-  history[isSame ? "replaceState" : "pushState"]({ lab: { ...state.memory, carried: false, step } }, "", url);
+  const isSame = samePage && keyOf(linkOf(url)) === keyOf(linkOf(location.href));
+  const lab = { ...state.memory, carried: false, step: null, ...memory };
+  history[isSame ? "replaceState" : "pushState"]({ lab }, "", url);
   arrive();
-  if (!sameText) showTextForAddress();
+  if (!samePage) showPageForAddress();
 }
 
 addEventListener("popstate", (event) => event.ours || arrive());
 
-// Streamlit would open a link in the text in a new tab, as a new visitor. Its own links stop the event.
+// A link in the app must not load the page anew. Streamlit's own links stop the event.
 addEventListener("click", (event) => {
   const link = event.target.closest?.("a[href]:not([download]):not([href^='#'])");
   const modified = event.ctrlKey || event.metaKey || event.shiftKey;
@@ -163,4 +170,5 @@ addEventListener("click", (event) => {
   event.preventDefault();
   open(link.href);
   scrollToTop();
+  document.getElementById(link.hash.slice(1))?.scrollIntoView();
 });

@@ -25,9 +25,13 @@ export function setHtml(target, html) {
   patch(target, element("template", { innerHTML: html }).content);
 }
 
+const isSameButton = (one, other) => one.dataset.action && one.dataset.action === other.dataset?.action;
+
 function patch(shown, wanted) {
   const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
-  const isLike = (old, k) => (old.data ? news[k].data : old.cloneNode().isEqualNode(news[k].cloneNode()));
+  const isAlike = (one, other) => one.cloneNode().isEqualNode(other.cloneNode());
+  // A button keeps its state and the focus.
+  const isLike = (old, k) => (old.data ? news[k].data : isAlike(old, news[k]) || isSameButton(old, news[k]));
   if (olds.length !== news.length || !olds.every(isLike)) return shown.replaceChildren(...news);
   olds.forEach((old, k) => (old.data ? assign(old, { data: news[k].data }) : patch(old, news[k])));
 }
@@ -50,6 +54,18 @@ export function onActions(root, actions, signal) {
 
 // For a button whose second click would undo the first, or land on the button that took its place.
 export const singleClick = (act) => (button, clicks) => clicks > 1 || act(button);
+
+// A remark of one of the kinds in page.css. The text stays text.
+export function say(remark, kind, text) {
+  for (const other of ["right", "note", "warning", "failure"]) remark.classList.toggle(`lab-${other}`, other === kind);
+  remark.textContent = text;
+}
+
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
 
 export function openDialog(root, title, ...content) {
   const close = element("button", { type: "button", className: "lab-close", ariaLabel: "Close" }, "×");

@@ -2,6 +2,8 @@
 
 import { keyOf, linkOf, open, remember, state } from "./link.js";
 import { base, element, emit, on, onActions, openDialog } from "./page.js";
+import { typeset } from "./prose.js";
+import { shuffled } from "./questions.js";
 
 const KEYS = { PageDown: 1, PageUp: -1 };
 const modes = document.documentElement.classList;
@@ -13,16 +15,17 @@ function askTheRoom(root, questions) {
   const put = (question, reveal) => {
     [asked, revealed] = [question, reveal];
     [...tabs.children].forEach((tab, index) => (tab.ariaPressed = questions[index] === question));
-    const answers = question.answers.map(({ text, feedback, correct }) =>
+    const answers = shuffled(question.answers, question.id).map(({ text, feedback, correct }) =>
       reveal && correct ? `<li class="lab-right"><b>${text}</b> — ${feedback}</li>` : `<li>${text}</li>`,
     );
     body.innerHTML = `<p>${question.prompt}</p><ol type="A">${answers.join("")}</ol>`;
+    typeset(body);
     toggle.textContent = reveal ? "Hide the answer" : "Show the answer";
   };
   const toggle = button("", () => put(asked, !revealed));
   const run = button("Run the experiment", () => {
     dialog.close();
-    open(asked.href, asked.href);
+    open(asked.href, { step: asked.href });
   });
   tabs.append(...questions.map((question, index) => button(`Question ${index + 1}`, () => put(question, false))));
   put(asked, false);
@@ -41,7 +44,7 @@ export function mountProjector(root, { address, steps, questions }, signal) {
     const before = shows(state.view.opening)(steps[first]) ? first : first - direction / 2 - 0.5;
     const last = steps.indexOf(state.memory.step);
     const next = steps[(last >= 0 && inView(steps[last]) ? last : before) + direction];
-    if (next) open(new URL(next, base), next);
+    if (next) open(new URL(next, base), { step: next });
   }
 
   on("frame", ({ link }) => {
@@ -65,7 +68,11 @@ export function mountProjector(root, { address, steps, questions }, signal) {
     if (!event.repeat && !document.querySelector("dialog[open]")) step(KEYS[event.key]);
   };
   addEventListener("keydown", press, { capture: true, signal });
-  onActions(root, { back: () => step(-1), next: () => step(1), ask: () => askTheRoom(root, questions) }, signal);
+  const ask = () => {
+    const own = questions.filter(({ view }) => view === state.view.id);
+    askTheRoom(root, own.length ? own : questions);
+  };
+  onActions(root, { back: () => step(-1), next: () => step(1), ask }, signal);
   // On the way to the next lesson the mode stays on, so that the page does not flash.
   signal.addEventListener("abort", () => linkOf(location.href).projector || modes.remove("lab-projector"));
 }

@@ -1,54 +1,51 @@
-// Predict, then run: an answer loads the experiment that settles the question.
+// A question: the student commits to an option, and gets that option's own feedback.
 
-import { open } from "./link.js";
-import { element, emit, on } from "./page.js";
-import { holdInPlace } from "./streamlit.js";
+import { element } from "./page.js";
+import { progress, update } from "./progress.js";
+import { typeset } from "./prose.js";
 
-const given = new Map(); // for each question of this visit, the place of the answer
+// An order that differs between visitors and questions, and holds for each.
+export function shuffled(items, name) {
+  const rank = ({ id }) => [...`${progress.salt}${name}${id}`].reduce((hash, letter) => {
+    const mixed = Math.imul(hash ^ letter.codePointAt(0), 0x85ebca6b);
+    return mixed ^ (mixed >>> 15);
+  }, 1);
+  return items.toSorted((one, other) => rank(one) - rank(other));
+}
 
-function questionBox({ id, prompt, href, answers }) {
+// `run` shows the experiment. With `anew`, an earlier answer is not shown, and this one takes its place.
+export function questionBox(question, run, anew = false) {
+  const answers = shuffled(question.answers, question.id);
   const feedback = element("p", { className: "lab-remark", role: "status" });
   const buttons = answers.map(({ text }) => element("button", { type: "button", innerHTML: text }));
-  const run = (event) => {
-    event?.preventDefault();
-    feedback.scrollIntoView({ block: "nearest" });
-    holdInPlace(feedback);
-    open(href);
-  };
-  const showAnswer = () => {
-    const answer = answers[given.get(id)];
-    buttons.forEach((button, place) => (button.ariaPressed = place === given.get(id)));
-    if (!answer) return;
+  const again = element("a", { href: question.href }, "See it in the experiment");
+  let committed = !anew && question.id in progress.answers;
+
+  const show = (answer) => {
+    buttons.forEach((button, place) => (button.ariaPressed = answers[place] === answer));
+    if (!answer) return null;
     feedback.className = `lab-remark lab-${answer.correct ? "right" : "note"}`;
     feedback.innerHTML = `<strong>${answer.correct ? "Right." : "Not quite."}</strong> ${answer.feedback} `;
-    feedback.append(element("a", { href, onclick: run }, "See it in the experiment"));
+    feedback.append(again);
+    return typeset(feedback);
   };
-  for (const [place, button] of buttons.entries()) {
-    button.onclick = () => {
-      given.set(id, place);
-      showAnswer();
-      emit("answer");
-      run();
+  for (const [place, answer] of answers.entries()) {
+    buttons[place].onclick = async () => {
+      // Only the first choice is the prediction. The others can then be opened to read why they fail.
+      update((own) => {
+        const missed = committed ? Boolean(own.answers[question.id]?.missed) : !answer.correct;
+        own.answers[question.id] = { choice: answer.id, right: answer.correct, missed };
+      });
+      committed = true;
+      run(box);
+      await show(answer);
+      feedback.scrollIntoView({ block: "nearest" });
     };
   }
-  showAnswer();
-  const parts = [element("p", { innerHTML: prompt }), element("div", {}, ...buttons), feedback];
-  return element("div", { className: "lab-question" }, ...parts);
-}
-
-export function mount(root, { questions }) {
-  root.append(...questions.map(questionBox));
-}
-
-// A dot for each of a lesson's questions, filled once it is answered. Nothing until the first is.
-export function markCourse(root, data, signal) {
-  const mark = () => {
-    for (const marks of root.querySelectorAll("[data-questions]")) {
-      const done = marks.dataset.questions.split(" ").map((id) => given.has(id));
-      const [dots, count] = [done.map((is) => (is ? "●" : "○")).join(""), done.filter(Boolean).length];
-      marks.textContent = count ? `${dots} ${count} of ${done.length} questions answered` : "";
-    }
-  };
-  on("answer", mark, signal);
-  mark();
+  if (!anew) again.onclick = (event) => event.preventDefault() ?? run(box);
+  show(committed && answers.find(({ id }) => id === progress.answers[question.id].choice));
+  const prompt = element("p", { innerHTML: `<b>${question.from ?? (anew ? "" : "Predict")}</b> ${question.prompt}` });
+  const box = element("div", { className: "lab-question", role: "group", ariaLabel: "A question" });
+  box.append(prompt, element("div", {}, ...buttons), feedback);
+  return box;
 }

@@ -1,35 +1,21 @@
 // The script that reproduces the picture. It comes with each frame, and is shown when the slider rests.
 
 import { state } from "./link.js";
-import { copyText, element, on, onActions } from "./page.js";
+import { copyText, download, on, onActions } from "./page.js";
+import { showCode } from "./prose.js";
 
 const REST_MS = 200;
-const KINDS = ["comment", "string", "keyword", "number"];
-const KEYWORDS = "import|from|as|def|return|for|in|if|else|try|except|lambda|with|and|or|not|None|True|False";
-const TOKEN = new RegExp(String.raw`(#.*)|("[^"\n]*"|'[^'\n]*')|\b(${KEYWORDS})\b|\b(\d[\d.]*(?:e-?\d+)?)`);
 
-function coloured(source) {
-  // Splitting gives plain text, and then one place for each kind of token.
-  return source.split(TOKEN).map((text = "", index) => {
-    const kind = KINDS[(index % (KINDS.length + 1)) - 1];
-    return kind && text ? element("span", { className: `lab-${kind}` }, text) : text;
-  });
-}
-
-export function mount(root, { file }, signal) {
+export function mountScript(root, { name }, signal) {
   const code = root.querySelector("code");
-  const update = () => code.replaceChildren(...coloured(state.frame?.script ?? "").filter(Boolean));
+  const update = () => showCode(code, state.frame?.script ?? "");
   let resting;
   on("frame", () => {
     clearTimeout(resting);
     if (state.gesture) resting = setTimeout(update, REST_MS);
     else update();
   }, signal);
-  const download = () => {
-    const href = URL.createObjectURL(new Blob([state.frame?.script ?? ""], { type: "text/x-python" }));
-    element("a", { href, download: file }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-  };
-  onActions(root, { download, copy: (button) => copyText(code, button) }, signal);
-  update();
+  // Not named after the lesson alone: a file called mmd.py or kmm.py could shadow an import.
+  const save = () => download(`${name}_experiment.py`, state.frame?.script ?? "");
+  onActions(root, { download: save, copy: (button) => copyText(code, button) }, signal);
 }

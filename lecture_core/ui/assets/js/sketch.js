@@ -43,8 +43,16 @@ export function blank(canvas, width, height) {
 // `toX` and `toY` turn data into pixels.
 export function sketch(pen, trace, toX, toY) {
   const points = trace.x.map((x, index) => (x === null ? null : [toX(x), toY(trace.y[index])]));
+  pen.globalAlpha = trace.opacity ?? 1;
+  if (trace.mode === "text") write(pen, trace, points[0]);
   if (trace.mode.includes("lines")) curve(pen, trace, points);
   if (trace.mode.includes("markers")) points.forEach((point, index) => point && mark(pen, trace.marker, point, index));
+}
+
+function write(pen, { text, textposition, textfont }, [x, y]) {
+  // Plotly names the side on which the text lies, and a canvas the end by which it is held.
+  const textAlign = { "middle left": "right", "middle right": "left" }[textposition] ?? "center";
+  Object.assign(pen, { textAlign, textBaseline: "middle", fillStyle: textfont.color }).fillText(text[0], x, y);
 }
 
 function curve(pen, { line, fill, fillcolor }, points) {

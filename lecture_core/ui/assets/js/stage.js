@@ -3,10 +3,9 @@
 import { ChartRow } from "./charts.js";
 import { Controls } from "./controls.js";
 import { Follower } from "./follower.js";
-import { attach, frameOfView, show, state } from "./link.js";
+import { frameOfView, show, state } from "./link.js";
 import { assign, on, onActions, setHtml } from "./page.js";
 import { Play } from "./play.js";
-import { mountProjector } from "./projector.js";
 import { sampleActions, showSampleNote } from "./sample.js";
 
 const STATUS = {
@@ -26,13 +25,10 @@ export class Stage {
     on("link", () => this.showLink(), signal);
     on("frame", (frame) => this.showFrame(frame), signal);
     on("status", (status) => this.showStatus(status), signal);
-    const more = (button) => {
-      const folded = root.querySelector("#lab-more");
-      button.ariaExpanded = !(folded.hidden = !folded.hidden);
-      folded.scrollIntoView({ block: "nearest" });
-    };
+    const more = (button) => this.unfold(button.ariaExpanded !== "true");
+    const readouts = () => this.showFolded(this.find("summary").classList.toggle("lab-unfolded"));
     const study = { stop: () => this.follower.stop(), resume: () => this.follower.resume() };
-    onActions(root, { more, ...study, ...sampleActions(root) }, signal);
+    onActions(root, { more, readouts, ...study, ...sampleActions(root) }, signal);
     this.find("panel").onclick = ({ target }) => {
       const preset = state.view.presets[target.dataset.preset];
       if (preset) show(preset.link);
@@ -46,6 +42,17 @@ export class Stage {
       this.built.arrange({ link: { ...state.view.opening, ...state.link } }, state.lesson);
     }
     return this.built;
+  }
+
+  unfold(open) {
+    const folded = this.find("panel").querySelector("#lab-more");
+    this.find("panel").querySelector("[data-action=more]").ariaExpanded = !(folded.hidden = !open);
+    // Only the stage scrolls to it. On a phone that would carry the reader away from the text.
+    this.find("stage").scrollTo(0, open ? this.find("stage").scrollHeight : 0);
+  }
+
+  showFolded(open = this.find("summary").classList.contains("lab-unfolded")) {
+    assign(this.find("summary").querySelector("button") ?? {}, { ariaExpanded: open });
   }
 
   fetchAhead() {
@@ -69,9 +76,11 @@ export class Stage {
     if (!this.follower.isBehind || part.progress) showSampleNote(this.find("sample"), part);
   }
 
-  showPicture({ charts, summary, remarks }) {
+  showPicture({ charts, summary, remarks, met }) {
+    this.find("summary").classList.toggle("lab-met", Boolean(met));
     this.charts.show(charts, Boolean(state.gesture));
     setHtml(this.find("summary"), summary);
+    this.showFolded();
     setHtml(this.find("remarks"), remarks);
   }
 
@@ -97,10 +106,4 @@ export class Stage {
     assign(this.find("spoken"), { textContent: this.find("sentence")?.textContent ?? "" });
     if (state.view && !this.follower.isBehind) this.fetchAhead();
   }
-}
-
-export function mount(root, { lesson }, signal) {
-  new Stage(root, signal);
-  mountProjector(root, lesson, signal);
-  attach(lesson, signal);
 }

@@ -4,23 +4,11 @@ import { element, emit, host } from "./page.js";
 
 const LOST = "The connection to the server is lost. The page will carry on by itself when it is back.";
 const PATIENCE_MS = 1000;
-const HOLD_MS = 3000;
 
 // Streamlit runs the page that the address names. Our own listener knows this event by its mark.
-export const showTextForAddress = () => dispatchEvent(Object.assign(new PopStateEvent("popstate"), { ours: true }));
+export const showPageForAddress = () => dispatchEvent(Object.assign(new PopStateEvent("popstate"), { ours: true }));
 
 export const scrollToTop = () => document.querySelector(host.selectors.scroller).scrollTo(0, 0);
-
-// Another view's text is about to replace the one above `kept`. Hold it still until the reader moves on.
-export function holdInPlace(kept) {
-  const scroller = document.querySelector(host.selectors.scroller);
-  const { top } = kept.getBoundingClientRect();
-  const sizes = new ResizeObserver(() => scroller.scrollBy(0, kept.getBoundingClientRect().top - top));
-  const release = () => sizes.disconnect();
-  sizes.observe(kept.closest(".st-key-reading"));
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release, { once: true });
-  setTimeout(release, HOLD_MS);
-}
 
 export function watchStreamlit({ selectors }) {
   const app = document.querySelector(selectors.app);
@@ -36,7 +24,7 @@ export function watchStreamlit({ selectors }) {
       // The server may have forgotten this visitor, and takes no upload until the page has run again.
       // Streamlit would skip that run for an address with a fragment.
       history.replaceState(history.state, "", location.pathname + location.search);
-      showTextForAddress();
+      showPageForAddress();
     }
   }).observe(app, { attributes: true });
 }

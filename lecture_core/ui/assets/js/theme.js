@@ -21,10 +21,13 @@ function thicken(mark, scale) {
   if (size) mark.marker.size = Array.isArray(size) ? size.map((each) => each * scale) : size * scale;
 }
 
-export function themed(chart, { background, text, font, scale, dark }) {
+export function themed(chart, { background, text, font, scale, dark, pointed }) {
   const swap = (all, rgb) => `rgba(${host.darkSwaps[rgb] ?? rgb},`;
   const { data, layout } = JSON.parse(dark ? chart.figure.replace(/rgba\((\d+,\d+,\d+),/g, swap) : chart.figure);
   if (scale !== 1) [...data, ...layout.shapes].forEach((mark) => thicken(mark, scale));
+  if (data.some(({ name }) => pointed.includes(name))) {
+    for (const trace of data) if (!pointed.includes(trace.name)) trace.opacity = 0.3;
+  }
   const byTouch = matchMedia("(pointer: coarse)").matches; // the toolbar then always shows, in the margin
   const axis = {
     gridcolor: "rgba(128,128,128,0.14)",

@@ -1,0 +1,45 @@
+"""The exercise in which the student writes the method."""
+
+from lecture_core.checks import Array
+from lecture_core.kernels import Gaussian
+from lecture_core.mmd import mmd_squared
+from lecture_core.ratio import kmm_weights
+from lecture_core.teaching.builds import Build, samples
+
+_BANDWIDTH, _BOUND, _ROUNDING = 0.3, 4.0, 0.006
+
+
+def _shortfall(given: Array, best: Array) -> str:
+    if given.min() < -_ROUNDING:
+        return f"One weight is {given.min():.3g}. The programme keeps them all at 0 or above."
+    if given.max() > _BOUND + _ROUNDING:
+        return f"One weight is {given.max():.3g}, above the bound B = {_BOUND:g}."
+    if abs(given.mean() - 1) > _ROUNDING:
+        return f"They average {given.mean():.3g}. With ε = 0 they must average 1."
+    reached, least, equal = (
+        mmd_squared(*samples(), Gaussian(_BANDWIDTH), weights=w) for w in (given.clip(0), best, None)
+    )
+    if reached - least < 1e-3 * equal:
+        return ""
+    return (
+        f"They meet the constraints, but leave a squared MMD of {reached:.3g}, where {least:.3g} is possible "
+        f"and equal weights leave {equal:.3g}. Check the kernel, and the factors before K and κ."
+    )
+
+
+BUILD = Build(
+    kmm_weights,
+    {"bandwidth": _BANDWIDTH, "max_weight": _BOUND, "epsilon": 0},
+    task=r"Solve [the programme](kmm?view=weights) with the Gaussian kernel, $\sigma = 0.3$ in the units of "
+    r"$x$, $B = 4$, $\epsilon = 0$ and no ridge. Any solver will do. Very different weights come near the "
+    "minimum, so yours are judged by the MMD that they leave.",
+    starter="""
+bandwidth, B = 0.3, 4.0
+
+# 1. K[i, j] is the kernel between source points i and j: exp(-(x - x')² / (2 * bandwidth²)).
+# 2. kappa[i] is the mean of the kernel between source point i and the target points.
+# 3. Minimise w·K·w / n² - 2 kappa·w / n, over 0 <= w <= B with mean(w) = 1.
+#    cvxpy or scipy.optimize.minimize can do that.
+""",
+    shortfall=_shortfall,
+)

@@ -1,0 +1,19 @@
+"""The exercise in which the student writes the method."""
+
+from lecture_core.ratio import semiparametric_weights
+from lecture_core.teaching.builds import Build
+
+BUILD = Build(
+    semiparametric_weights,
+    {"degree": 2},
+    task=r"Fit the tilt $g(x) = \exp(\theta_0 + \theta_1 x + \theta_2 x^2)$ by empirical likelihood, with no "
+    "penalty, and give $g$ at the source points. You may solve the programme, or use "
+    "[its tie to logistic regression](semiparametric?view=profile).",
+    starter="""
+# 1. Pool the samples, and form the terms 1, x and x².
+# 2. Maximise the empirical likelihood. Or fit an unpenalised logistic regression of "is from the target",
+#    and correct its intercept for the two sample sizes.
+# 3. Evaluate g = exp(theta · terms) at the source points.
+""",
+    slips={"The term in x² is missing.": {"degree": 1}},
+)

@@ -1,0 +1,160 @@
+"""Build it: a student writes a method elsewhere, and its weights are judged here. No code is run."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from textwrap import fill
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lecture_core.charts import Axis, Chart, Role
+from lecture_core.checks import Array
+from lecture_core.scenarios import shimodaira
+from lecture_core.teaching.pasted import read_weights
+
+#: Unequal, so that a missing n₁/n₀ shows; and few, so that no printout is cut short.
+N_SOURCE, N_TARGET = 40, 25
+
+
+class Verdict(NamedTuple):
+    """``message`` is plain text."""
+
+    passed: bool
+    message: str
+    chart: Chart | None = None
+
+
+@cache
+def samples() -> tuple[Array, Array]:
+    sample = shimodaira().draw(N_SOURCE, N_TARGET, seed=0)
+    return sample.x_source.round(3), sample.x_target.round(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    #: The plain form, and the arguments that the ``task`` states in Markdown.
+    function: Callable[..., Array]
+    arguments: Mapping[str, Any]
+    task: str
+    #: The starter script's settings, and the steps that it leaves as comments.
+    starter: str
+    #: What to say of weights that these other arguments, or this other function, would give.
+    slips: Mapping[str, Mapping[str, Any] | Callable[[Array, Array], Array]] = field(default_factory=dict)
+    #: Where the weights are not unique: what keeps these from being as good as the plain form's, if anything.
+    shortfall: Callable[[Array, Array], str] | None = None
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.function(*samples(), **self.arguments)
+
+    def judge(self, text: str) -> Verdict:
+        x = samples()[0][:, 0]
+        try:
+            given = read_weights(text, x)
+        except ValueError as cause:
+            return Verdict(False, str(cause))
+        if len(given) != N_SOURCE:
+            return Verdict(False, _miscount(given))
+        if np.abs(given).max() > 1e12:
+            return Verdict(False, "One weight is above 10¹². Look for a division by something near zero.")
+        if self._accepts(given):
+            how = "They differ from the plain function's, and reach the same minimum"
+            same = "They match the plain function's"
+            return Verdict(True, f"{same if _close(given, self.weights) else how}.", self._chart(given))
+        return Verdict(False, next(self._diagnoses(given)), self._chart(given))
+
+    def _accepts(self, given: Array, slack: float = 1) -> bool:
+        return (
+            not self.shortfall(given, self.weights) if self.shortfall else _close(given, self.weights, slack)
+        )
+
+    def _diagnoses(self, given: Array) -> Iterator[str]:
+        for message, slip in self.slips.items():
+            slipped = (
+                slip(*samples())
+                if callable(slip)
+                else self.function(*samples(), **{**self.arguments, **slip})
+            )
+            if _close(given, slipped):
+                yield message
+        right = self.weights
+        if given.sum() > 0 and self._accepts(given * right.sum() / given.sum(), slack=2):
+            yield _misscaled(given, given.sum() / right.sum())
+        sizeable = right > 0.2  # the inverse of a small weight is mostly rounding
+        if (given[sizeable] > 0).all() and np.ptp(np.log(given[sizeable] * right[sizeable])) < 0.1:
+            yield "These are upside down. The ratio is the target's density over the source's."
+        if _close(np.sort(given), np.sort(right)):
+            yield "The values are right, but in another order. Keep the order of the sample's source points."
+        if self.shortfall:
+            yield self.shortfall(given, right)
+        worst = int(np.abs(given - right).argmax())
+        yield (
+            f"They differ most at source point {worst + 1}, where x = {samples()[0][worst, 0]:g}: "
+            f"you have {given[worst]:.3g}, and the plain function has {right[worst]:.3g}."
+        )
+
+    def _chart(self, given: Array) -> Chart:
+        x, top = samples()[0], 1.3 * self.weights.max()
+        alt = "Your weights as dots, and the plain function's as rings, at the source points."
+        chart = Chart("Your weights", Axis("x", (-0.8, 2.0)), Axis("weight", (-0.08 * top, top)), alt=alt)
+        chart.points(
+            x, self.weights, Role.ESTIMATE, "Plain function", size=12, opacity=0.9, symbol="circle-open"
+        )
+        return chart.points(x, given, Role.RIVAL, "Yours", opacity=0.9, symbol="circle", pin=True)
+
+    def starter_script(self) -> str:
+        source, target = (
+            fill(
+                ", ".join(f"{value:g}" for value in x[:, 0]),
+                96,
+                initial_indent="    ",
+                subsequent_indent="    ",
+            )
+            for x in samples()
+        )
+        return (
+            f"import numpy as np\n\nsource = np.array([\n{source}\n])\ntarget = np.array([\n{target}\n])\n"
+            f"{self.starter.strip()}\nweights = np.ones(len(source))  # put your own in their place\n\n"
+            "print(weights.round(4).tolist())\n"
+        )
+
+
+def sample_csv() -> str:
+    source, target = ([f"{value:g}" for value in x[:, 0]] for x in samples())
+    rows = zip(source, target + [""] * (N_SOURCE - N_TARGET), strict=True)
+    return "source,target\n" + "".join(f"{one},{other}\n" for one, other in rows)
+
+
+def _close(given: Array, right: Array, slack: float = 1) -> bool:
+    """Two decimals are enough."""
+    return bool(np.allclose(given, right, rtol=0.005 * slack, atol=0.012 * slack))
+
+
+def _miscount(given: Array) -> str:
+    count = f"There {'is 1 number' if len(given) == 1 else f'are {len(given):,} numbers'} here"
+    causes = {
+        N_TARGET: "That is the number of target points: evaluate the ratio at the source's, and do not "
+        "swap the two.",
+        N_SOURCE + N_TARGET: "That is both samples together: give the weights of the source points alone.",
+        N_SOURCE + 1: "If the first is a column's name, delete it.",
+    }
+    return f"{count}, and the source has {N_SOURCE} points. {causes.get(len(given), '')}".strip()
+
+
+def _misscaled(given: Array, factor: float) -> str:
+    prior, opening = N_SOURCE / N_TARGET, "The shape is right, but"
+    for value, expected, cause in (
+        (given.sum(), 1, "these add up to 1. A ratio averages about 1, so they should add up to about n₁."),
+        (
+            factor,
+            1 / prior,
+            "the factor n₁/n₀ is missing. The two samples differ in size, so counts are not shares.",
+        ),
+        (factor, 1 / prior**2, "the factor for the sample sizes is upside down. It is n₁/n₀."),
+        (factor, prior, "these are n₁/n₀ times too large. Divide each sum by its own sample's size."),
+        (given.mean(), 1, "you have rescaled them to average 1. Give them as the method leaves them."),
+    ):
+        if abs(value / expected - 1) < 0.02:
+            return f"{opening} {cause}"
+    return f"{opening} every weight is {factor:.3g} times what it should be. Look for a missing constant."

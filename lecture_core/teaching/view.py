@@ -1,0 +1,54 @@
+"""A view: one experiment, with its settings and the way that it is shown."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from lecture_core.teaching.display import Display
+from lecture_core.teaching.scripts import arguments, write_script
+from lecture_core.teaching.settings import Settings
+
+S = TypeVar("S", bound=Settings)
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, eq=False)
+class View(Generic[S, R]):
+    """One experiment. Its ``id`` names it in links, and ``<id>.md`` explains it."""
+
+    id: str
+    title: str
+    settings: type[S]
+    #: The controls on show, the lead slider first. The others fold away.
+    shown: tuple[str, ...]
+    #: A plain function over the public library, with settings for parameters. The script is its source.
+    experiment: Callable[..., R]
+    present: Callable[[S, R], Display]
+    #: A slow view is a study: it takes turns with others, and a changed control abandons the run.
+    slow: bool = False
+    #: The settings that only pick what to show of a cached study. A long run outlasts a change to them.
+    picks: tuple[str, ...] = ()
+
+    def spelled(self, values: Mapping[str, Any]) -> S:
+        """The defaults but for these, read as in a link. It is for our own files, so mistakes raise."""
+        controls = self.settings.controls()
+        parsed = {name: controls[name].parse(str(value)) for name, value in values.items()}
+        settings = self.settings(**parsed)
+        for name, value in parsed.items():
+            if value != controls[name].clamp(value) or name not in settings.active_controls():
+                raise ValueError(
+                    f"In the view {self.id!r}, {name}={value} is out of range or does not apply."
+                )
+        return settings
+
+    def run(self, settings: S) -> R:
+        return self.experiment(**arguments(self.experiment, settings))
+
+    def display(self, settings: S) -> Display:
+        return self.present(settings, self.run(settings))
+
+    def script(self, settings: S, display: Display) -> str:
+        return write_script(self.experiment, settings, display.readouts)
+
+
+AnyView: TypeAlias = View[Any, Any]

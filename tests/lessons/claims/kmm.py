@@ -1,0 +1,110 @@
+import numpy as np
+
+from lecture_core.kernels import Linear
+from lecture_core.lessons.kmm import embeddings, svm
+from lecture_core.ratio import KMM
+
+
+def middling(at):
+    return at.but(bandwidth=1.0, ridge=1.0)
+
+
+def embedding(at):
+    return embeddings.embeddings(at.settings, at.result.weights)[2]
+
+
+def ratio_error(at):
+    truth = at.settings.build_scenario().ratio(at.settings.draw().x_source)
+    return np.abs(at.result.smooth.weights - truth).mean()
+
+
+def wiggle(score):
+    return np.abs(np.diff(score)).sum()
+
+
+def bias(at):
+    return np.abs(at.result.draws.mean(axis=0) - at.result.truth)
+
+
+CLAIMS = {
+    "weights": {
+        "Make it narrow": lambda at: at["Ratio error"] > 1.8 * middling(at)["Ratio error"],
+        "?wide": lambda at: at["Effective size"] > 160,
+        "A middling width": lambda at: at["Ratio error"] < 0.3,
+        "?spikes": lambda at: at["Ratio error"] > 0.8 and at["Risk, KMM"] < 0.7 * at["Risk, no weights"],
+        "Add a small ridge": lambda at: at["Ratio error"] < 0.4 * at.but(ridge=0.0)["Ratio error"],
+        "Set $B$ too low": lambda at: (
+            at["Risk, KMM"] > 1.2 * at.opening["Risk, KMM"]
+            and at.result.weights[at.result.true_weights < 0.1].sum() > 5
+        ),
+        "Let cvxpy solve it": lambda at: at["Effective size"] > 1.1 * at.but(solver="auto")["Effective size"],
+    },
+    "embeddings": {
+        "Start from equal weights": lambda at: np.isclose(at["MMD, now"], at["MMD, no weights"]),
+        "?closer": lambda at: 0 < at["MMD, now"] < at["MMD, true weights"],
+        "Go all the way": lambda at: at["MMD, now"] < 0.1 * at["MMD, no weights"],
+        "Take the ridge away": lambda at: (
+            np.abs(embedding(at) - embedding(at.but(ridge=0.1))).max() < 0.05
+            and at["Effective size"] < 0.6 * at.but(ridge=0.1)["Effective size"]
+        ),
+        "Pull the samples apart": lambda at: at["MMD, now"] > 0.5 * at["MMD, no weights"],
+    },
+    "moments": {
+        "Match only the mean of two bumps": lambda at: (
+            np.abs(at.result.smooth.weights - 1).mean() < 0.2 and ratio_error(at) > 0.8
+        ),
+        "Match four moments": lambda at: (
+            ratio_error(at) < 0.6 * ratio_error(at.but(order=1))
+            and at["Weights differ by"] > 0.2
+            and at.result.rippled.gaps[:4].max() < 2e-3
+        ),
+    },
+    "twins": {
+        "Halve the ripple": lambda at: (
+            np.allclose(
+                [2 * at["Total variation"], 4 * at["MMD²"]],
+                [at.opening[k] for k in ("Total variation", "MMD²")],
+            )
+            and np.allclose(at.result.moments, at.result.twin_moments)
+        ),
+        "Widen the kernel": lambda at: 0 < at["MMD²"] < 1e-4,
+    },
+    "svm": {
+        "Tighten the bound": lambda at: (
+            np.mean(at.result.kmm > 1.999) > 0.2 and at["Largest difference"] < 0.05
+        ),
+        "Try a Gaussian kernel": lambda at: (
+            abs(at["MMD², KMM"] - at["MMD², frozen dual"]) < 1e-7 and at["Largest difference"] > 0.1
+        ),
+        "Lift the bound": lambda at: (
+            np.ptp(svm.scores(at.settings, at.result)[1]) < 0.15
+            and wiggle(svm.scores(at.settings, at.result)[0])
+            > 2 * wiggle(svm.scores(at.settings, at.opening.result)[0])
+        ),
+    },
+    "rates": {
+        "?rate": lambda at: abs(at["Slope, excess risk"] + 1) < 0.3,
+        "Read the largest size": lambda at: at["Slope, excess risk"] < 1.5 * at["Slope, mean"] < -0.6,
+        "Set the bound $B$ below the true ratio": lambda at: at["Slope, excess risk"] > -0.3,
+    },
+    "theorem": {
+        "Read the largest size": lambda at: (
+            at["Slope, excess risk"] < -0.8 < at["Slope, worst error"] < -0.35
+            and at["Excess risk"] < 0.2 * at["Worst error"]
+        ),
+        "Lower the kernel's degree to 1": lambda at: at["Slope, excess risk"] > -0.3,
+    },
+    "robust": {
+        "Spoil the weights": lambda at: at["Error, weighting"] > 4 * at["Error, doubly robust"],
+        "Spoil the regression instead": lambda at: at["Error, regression"] > 4 * at["Error, doubly robust"],
+        "?half": lambda at: np.allclose(
+            bias(at) / bias(at.but(spoil_weights=1.0, spoil_regression=1.0)), [0.5, 0.5, 0.25], atol=0.05
+        ),
+        "Spoil both entirely": lambda at: np.ptp(bias(at)) < 1e-9 and bias(at)[2] > 0.3,
+    },
+}
+
+
+def work():
+    fit = KMM(kernel=Linear(), ridge=0, epsilon=0, standardize=False).fit(source=[0, 4], target=[0.5, 1.5])
+    return fit.weights_[0]

@@ -1,0 +1,171 @@
+"""What makes the lessons a course: instructions that work, questions, exercises and claims that hold."""
+
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+from importlib import import_module
+from itertools import product
+
+import pytest
+
+from lecture_core import outline, tours
+from lecture_core.charts import Role
+from lecture_core.teaching.lesson import has_file
+from lecture_core.teaching.prose import instructions, links, prose
+from lecture_core.ui.page import lesson_part
+from lecture_core.ui.review import situations
+from tests.support.claims import seen
+from tests.support.displays import check_display, check_script
+from tests.support.lessons import all_lessons
+
+LESSONS = all_lessons()
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+each_view = pytest.mark.parametrize(
+    ("lesson", "view"),
+    [
+        pytest.param(lesson, view, id=f"{lesson.name}-{view.id}")
+        for lesson in LESSONS
+        for view in lesson.views
+    ],
+)
+#: Words in sight when a view opens: not folds, questions or formulas on their own line.
+MOST_WORDS = {True: 290, False: 330}
+
+
+def claims_of(name):
+    return import_module(f"tests.lessons.claims.{name}")
+
+
+def words_in_sight(markdown):
+    text = re.sub(r"^::: fold.*?^:::$|\$\$.*?\$\$|^\{.*?\}$", "", markdown, flags=re.MULTILINE | re.DOTALL)
+    return len(
+        re.findall(r"\w\S*", re.sub(r"\$[^$]*\$", "x", re.sub(r"\]\([^)]*?( \"[^\"]*\")?\)", "", text)))
+    )
+
+
+def check_claim(view, settings, point, claim):
+    """It holds on the picture itself and, in a quick view with luck, on three of four other seeds."""
+    at = seen(view, settings)
+    check_display(at.display)
+    names = {r.label for r in at.display.readouts} | {t["name"] for c in at.display.charts for t in c.traces}
+    assert set(filter(None, point.split("; "))) <= names
+    assert claim(at)
+    if hasattr(settings, "seed") and not (view.slow or hasattr(claim, "this_sample")):
+        assert (
+            sum(bool(claim(seen(view, replace(settings, seed=settings.seed + k)))) for k in range(1, 5)) >= 3
+        )
+
+
+@each_view
+def test_each_instruction_and_answer_leads_to_what_the_text_says(lesson, view):
+    found = list(instructions(lesson.explanations[view.id], view))
+    pictures = {each.text: (each.settings, each.point) for each in found}
+    assert len(pictures) == len(found) == prose(lesson.explanations[view.id], "", view).count('"lab-do"') > 0
+    pictures |= {
+        f"?{question.id}": (question.settings, question.point) for question in lesson.questions_of(view)
+    }
+    claims, failed = claims_of(lesson.name).CLAIMS[view.id], []
+    assert claims.keys() == pictures.keys()
+    for name, (settings, point) in pictures.items():
+        try:
+            check_claim(view, settings, point, claims[name])
+        except AssertionError as error:
+            values = {readout.label: readout.text for readout in seen(view, settings).display.readouts}
+            failed.append(f"{name}: {str(error).splitlines()[0]} {values}")
+    assert not failed, "\n".join(failed)
+
+
+@pytest.mark.parametrize("question", [question for _, question in situations()], ids=lambda q: q.id)
+def test_a_situation_of_the_review_is_settled_by_its_experiment(question):
+    assert sum(answer.correct for answer in question.answers) == 1
+    check_claim(question.view, question.settings, question.point, claims_of("review").CLAIMS[question.id])
+
+
+@each_view
+def test_a_view_is_a_few_short_beats(lesson, view):
+    text, core = lesson.explanations[view.id], tours.is_core(lesson.name, view.id)
+    assert text.startswith("## ")
+    assert words_in_sight(text) <= MOST_WORDS[core]
+    assert "differs from the slides" not in text.lower(), "such notes belong in differences.md"
+    assert "{differs}" not in text or has_file(lesson.name, "differences.md")
+    asked = re.findall(r"^\{ask (.*)\}$", text, re.MULTILINE)
+    assert sorted(asked) == sorted(question.id for question in lesson.questions_of(view))
+    assert asked or not core
+    for question in lesson.questions_of(view):
+        assert sum(answer.correct for answer in question.answers) == 1
+        assert len({answer.feedback for answer in question.answers}) == len(question.answers) >= 3
+
+    pictures = [view.settings(), *(each.settings for each in instructions(text, view))]
+    assert seen(view, pictures[0]).display.front <= 3
+    drawn = str([chart.figure() for each in pictures for chart in seen(view, each).display.charts])
+    for words, href, _ in links(text):
+        assert not href.startswith("curve:") or Role[href[6:].upper()].light in drawn, words
+
+
+@each_lesson
+def test_a_lesson_says_what_it_needs_and_how_long_each_view_takes(lesson):
+    entry, order = outline.entry(lesson.name), [entry.name for entry in outline.entries()]
+    assert list(entry.views) == [view.id for view in lesson.all_views]
+    assert all(guide.aim and guide.minutes > 0 for guide in entry.views.values())
+    assert entry.needs or lesson.name in ("start", "primer")
+    for name, _, view in (need.partition(".") for need in entry.needs):
+        assert order.index(name) < order.index(lesson.name)
+        assert not view or view in outline.entry(name).views
+
+
+@each_lesson
+def test_the_calculation_has_the_answer_that_is_checked(lesson):
+    work = lesson.exercises.work
+    assert 3 <= len(lesson.exercises.summary) <= 4
+    assert work.answer == pytest.approx(claims_of(lesson.name).work(), rel=work.tolerance / 4)
+    assert work.slips
+    assert all(slip["value"] != pytest.approx(work.answer, rel=3 * work.tolerance) for slip in work.slips)
+
+
+@each_lesson
+def test_the_goal_can_be_met_and_is_not_met_at_first(lesson):
+    goal = lesson.exercises.goal
+    view, controls = goal.view, goal.view.settings.controls()
+    assert hasattr(controls[view.shown[0]], "stops")
+    for name, control in controls.items():
+        assert getattr(goal.solution, name) in (*getattr(control, "stops", ()), *control.extremes())
+    assert not seen(view, view.settings()).display.met
+    solved = seen(view, goal.solution).display
+    assert solved.met
+    assert "Goal met" in solved.sentence
+    check_script(view.script(goal.solution, solved), solved)
+    for ends in product(*(control.extremes()[:2] for control in controls.values())) if not view.slow else ():
+        check_display(view.display(view.settings(**dict(zip(controls, ends, strict=True)))))
+
+
+class Words(HTMLParser):
+    """The text outside formulas and code, and the addresses of the links."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.addresses, self.skipping = "", [], None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        found = dict(attributes)
+        self.addresses += [found["href"]] if "href" in found else []
+        if not self.skipping and (tag == "code" or "lab-math" in (found.get("class") or "")):
+            self.skipping = tag
+
+    def handle_endtag(self, tag):
+        self.skipping = None if tag == self.skipping else self.skipping
+
+    def handle_data(self, data):
+        self.text += "" if self.skipping else data
+
+
+@each_lesson
+def test_no_markup_is_left_in_the_text_and_its_links_lead_somewhere(lesson):
+    pages = {entry.link(): entry for entry in outline.entries()}
+    for view in lesson_part(lesson).data["lesson"]["views"]:
+        words = Words(view["text"])
+        assert not re.search(r"[$\\{}]|:::|\]\(|\*\*", words.text), view["id"]
+        for address in words.addresses:
+            page, id = re.match(r"([^?#]*)(?:\?view=(\w+))?", address).groups()
+            entry = pages[page] if page else outline.entry(lesson.name)
+            assert not (id and entry.views) or id in entry.views, address
