@@ -204,7 +204,7 @@ class Student:
                     self.uploaders.append(element.file_uploader.id)
                 case _, "bidi_component" if (sent := json.loads(element.bidi_component.json))[
                     "part"
-                ] == "stage":
+                ] == "lesson":
                     self.lesson = sent["data"]["lesson"]
                 case _, "exception":
                     self.errors.append(f"/{self.page}: exception")

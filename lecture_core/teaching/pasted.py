@@ -11,7 +11,6 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _AROUND = re.compile(
     r"""
       ^[ ]*(>|In[ ]\[\d+\]:).*                        # a prompt, and the command after it
-    | ^[ ]*(\#\#|\#>|Out\[\d+\]:)                     # what a notebook puts before its output
     | ^[ ]*\[\d+,?\](?=[ ]+[-\d]) | \[,\d+\]          # R's row and column numbers
     | ^[ ]*[A-Za-z_][\w.]*[ ]*(=|<-)                  # an assignment
     | ^(Name|Length|dtype):.* | ,?\s*dtype=[\w.]+ | ,?\s*shape=\([\d, ]*\)
@@ -19,6 +18,7 @@ _AROUND = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_BEFORE_OUTPUT = re.compile(r"^ *(##|#>|Out\[\d+\]:)", re.MULTILINE)  # in a notebook
 _WEIGHTS = re.compile(r"w|w_?hat|.*weights?", re.IGNORECASE)
 
 
@@ -26,7 +26,8 @@ def read_weights(text: str, source: Array) -> Array:
     """The numbers, which should be one for each of the ``source`` points. Raises with the cause."""
     if re.search(r"\.\.\.|…|max\.print", text):
         raise ValueError("The printout was cut short with “...”. Print every weight, or save them to a file.")
-    text = re.sub(r"[][(){}]", " ", _AROUND.sub("", text.replace("−", "-").replace("\r", "\n")))
+    text = _BEFORE_OUTPUT.sub("", text.replace("−", "-").replace("\r", "\n"))
+    text = re.sub(r"[][(){}]", " ", _AROUND.sub("", text))
     lines = [line for line in text.split("\n") if re.search(r"[^\s,;\"]", line)]
     headings = []
     while lines and _is_heading(lines[0]):
@@ -90,7 +91,6 @@ def _column(lines: list[str], heading: str, source: Array) -> Array:
         v for v in columns.values() if not _counts(v) and not np.allclose(v, source, atol=0.006)
     ]
     if not found:
-        _number(rows[0][-1].strip() or "0")
         odd = next((row[-1].strip() for row in rows if not _NUMBER.fullmatch(row[-1].strip())), "")
         raise ValueError(f"“{odd[:20]}” is not a number." if odd else "No column here holds weights.")
     if len(found) > 1:

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from lecture_core.ui.assets import scripts_path
 from tests.support.browser import LAPTOP, find_chromium, launch, running_app
 
 expect.set_options(timeout=20_000)
@@ -33,6 +34,7 @@ def watched_page(browser, faults, **options):
             faults.append(f"outside request: {url}")
 
     page = browser.new_context(**{"viewport": LAPTOP} | options).new_page()
+    page.add_init_script(f"window.load = (name) => import(`/{scripts_path()}/${{name}}.js`)")
     page.on("request", lambda request: check_host(request.url))
     page.on("websocket", lambda socket: check_host(socket.url))
     page.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))

@@ -41,12 +41,8 @@ window.driver = (() => {
     };
   }
 
-  // Streamlit is not told of the view: its text takes longer to set than all the rest.
   async function movedAndFresh(view) {
-    const hush = (event) => event.stopImmediatePropagation();
-    addEventListener("popstate", hush, { capture: true, once: true });
     document.querySelector(`.lab-views a[href="?view=${view}"]`)?.click();
-    removeEventListener("popstate", hush, { capture: true });
     await drawn();
     all("[data-preset]").at(-1).click();
     await drawn();
@@ -57,7 +53,7 @@ window.driver = (() => {
     const moved = await picture();
 
     // A new stage, with new inputs and new plots, which knows only the address.
-    const parent = document.querySelector(".lab-stage").parentNode.parentNode;
+    const parent = document.querySelector(".lab-stage").closest(".lab-part").parentNode;
     const sent = JSON.parse(parent.mounted.signature);
     const { mountPart } = await import(`/${sent.host.scripts}/parts.js`);
     parent.mounted.signature = null;

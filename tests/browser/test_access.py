@@ -40,10 +40,10 @@ def test_tab_reaches_every_control_and_keys_work_them(page, address):
     move_to(page, f"{address}/reweighting?view=fit&seed=0")
     button(page, "Share").focus()
     reached = []
-    while not reached or reached[-1] != "Download the script":
+    while not reached or reached[-1] != "The code":
         page.keyboard.press("Tab")
         reached.append(page.evaluate("(e = document.activeElement).name || e.ariaLabel || e.textContent"))
-        assert len(reached) < 120, reached
+        assert len(reached) < 160, reached
     lesson = outline.lesson("reweighting")
     wanted = {
         "Projector",

@@ -43,6 +43,11 @@ def test_two_rounds(new_page, address):
     move_to(page, f"{address}/challenge?seed=2.0&estimator=auto")
     assert (link_of(page), chart_data(page)) == (committed, truth)
 
+    visit(page, page.url)
+    expect(page.locator(".lab-debrief")).to_contain_text("The weights needed flattening")
+    wait_until_drawn(page)
+    assert (link_of(page), chart_data(page)) == (committed, truth)
+
     move_to(page, f"{address}/challenge?seed=1")
     button(page, "Commit and reveal").click()
     expect(page.get_by_text("Mean score after 2 rounds")).to_be_visible()

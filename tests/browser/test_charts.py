@@ -25,7 +25,6 @@ def test_in_every_view_a_picture_reached_by_moves_is_that_of_its_link(page, addr
         assert all(len(marks) > 8 for marks in moved["marks"])
         assert moved["summary"] == moved["served"]
         assert moved["lowestControl"] <= 768, view.id
-    page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
 
 
 def test_heat_maps_outlast_their_presets(page, new_page, address):
@@ -60,7 +59,7 @@ def test_a_sketch_looks_like_plotlys_drawing(page, address, link):
 
 
 def test_zoom_and_legend_choices_survive_a_slider_move(page, address):
-    move_to(page, f"{address}/?power=0")
+    move_to(page, f"{address}/?power=0.5")
     figure = page.locator("figure").first
     plot = figure.locator(".js-plotly-plot")
     box = plot.locator(".nsewdrag").bounding_box()
@@ -69,17 +68,19 @@ def test_zoom_and_legend_choices_survive_a_slider_move(page, address):
     page.mouse.move(box["x"] + 220, box["y"] + 160, steps=3)
     page.mouse.up()
     with repainting(page):
-        figure.get_by_role("button", name="Source law").click()
+        figure.get_by_role("button", name="True ratio").click()
     zoomed = plot.evaluate("p => p.layout.xaxis.range")
     assert zoomed[1] - zoomed[0] < 2
     with repainting(page):
         lead_slider(page).press("ArrowRight")
-    assert plot.evaluate("p => [p.layout.xaxis.range, p.data[0].visible]") == [zoomed, False]
+    assert plot.evaluate(
+        "p => [p.layout.xaxis.range, p.data.find((t) => t.name === 'True ratio').visible]"
+    ) == [zoomed, False]
     move_to(page, f"{address}/reference")  # leaves the next test a new stage
 
 
 def test_a_chart_has_a_text_alternative_and_saves_as_an_image(page, address):
-    move_to(page, f"{address}/?power=0")
+    move_to(page, f"{address}/?layer=ratio")
     figure = page.get_by_role("figure", name="ratio of target density to source density")
     figure.hover()
     with page.expect_download() as download:
@@ -88,7 +89,7 @@ def test_a_chart_has_a_text_alternative_and_saves_as_an_image(page, address):
 
 
 def test_charts_follow_the_theme(page, address):
-    plot = move_to(page, f"{address}/?power=0").locator(".lab-plot").first
+    plot = move_to(page, f"{address}/?layer=ratio").locator(".lab-plot").first
     colours = "p => [p.layout.paper_bgcolor, p.data[0].fillcolor]"
     assert plot.evaluate(colours) == ["#ffffff", "rgba(0,114,178,0.2)"]
     with repainting(page):

@@ -1,11 +1,10 @@
 """The link is the state: controls, history, the visitor's sample, and the script."""
 
-from urllib.parse import urlencode
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from lecture_core import outline
-from lecture_core.teaching.links import encode
 from tests.support.browser import (
     button,
     chart_data,
@@ -32,8 +31,11 @@ def open_view(page, title):
 
 
 def next_page(page):
+    """By the menu's order, as a link in the text would lead there."""
+    addresses = [entry.link() for entry in outline.entries()]
+    following = addresses[addresses.index(urlsplit(page.url).path[1:]) + 1]
     title = page.locator("h1").inner_text()
-    page.get_by_role("link", name="Next:").click()
+    page.evaluate("async (href) => (await load('link')).open(href)", following)
     expect(page.locator("h1")).not_to_have_text(title)
     wait_until_drawn(page)
     return link_of(page)
@@ -104,7 +106,7 @@ def test_back_retraces_presets_drags_runs_of_keys_and_views(page, address):
         with repainting(page):
             page.go_back()
         assert (link_of(page), chart_data(page)) == left
-    expect(page.get_by_text("Good weights make the source look like the target")).to_be_visible()
+    expect(page.get_by_text("Make the source look like the target")).to_be_visible()
 
 
 def test_automatic_outlasts_quick_changes_and_shows_one_value(page, address):
@@ -127,10 +129,10 @@ def test_garbage_in_a_link_gives_a_note_and_a_value_between_stops_is_kept(page, 
     move_to(page, f"{address}/?view=<b>&power=<img src=x>&n_source=137&n_target=1e9&constructor=1")
     wanted = {"view": "idea", "power": "0", "n_source": "137", "n_target": "1000"}
     assert wanted.items() <= link_of(page).items()
-    expect(page.locator(".lab-note")).to_contain_text("this view's limit")
+    expect(page.locator(".lab-stage .lab-note")).to_contain_text("this view's limit")
     expect(page.locator("[data-name=n_source] .lab-value")).to_have_text("137")
     nudge(page)
-    expect(page.locator(".lab-note")).to_have_count(0)
+    expect(page.locator(".lab-stage .lab-note")).to_have_count(0)
 
 
 def test_a_setting_comes_back_when_its_control_does(page, address):
@@ -162,9 +164,8 @@ def test_the_visitors_sample_follows_them_and_a_presets_does_not(new_page, addre
     visit(page, page.url)
     assert own <= next_page(page).items()
 
-    page.locator(".lab-question button").first.click()
-    question = outline.lesson("histogram").questions[0]
-    assert link_of(page) == encode(question.preset.view, question.preset.settings)
+    page.locator(".lab-do").first.click()
+    assert link_of(page)["seed"] == "0"
     with repainting(page):
         button(page, "Go back to mine").click()
     assert link_of(page)["seed"] == "1"
@@ -178,7 +179,7 @@ def test_the_visitors_sample_follows_them_and_a_presets_does_not(new_page, addre
 def test_a_view_that_cannot_take_the_sample_says_so_and_does_not_lose_it(page, address):
     move_to(page, f"{address}/covariate-shift?view=shift&n_source=800")
     assert open_view(page, outline.lesson("covariate_shift").view("data").title)["n_source"] == "400"
-    expect(page.locator(".lab-note")).to_contain_text("this view's limit")
+    expect(page.locator(".lab-stage .lab-note")).to_contain_text("this view's limit")
     page.locator(".lab-views a").first.click()
     page.wait_for_url("**view=shift*n_source=800*")
     wait_until_drawn(page)
@@ -187,31 +188,11 @@ def test_a_view_that_cannot_take_the_sample_says_so_and_does_not_lose_it(page, a
 
 
 def test_a_link_in_the_prose_keeps_the_sample_and_one_with_settings_means_the_same_to_all(page, address):
-    move_to(page, f"{address}/covariate-shift?view=shift&seed=8")
-    page.locator(".st-key-reading a[href^='reweighting']").first.click()
+    move_to(page, f"{address}/kmm?seed=8")
+    page.locator(".lab-reading a[href^='reweighting']").first.click()
     page.wait_for_url("**/reweighting?*seed=8*")
     expect(page.locator("h1")).to_be_in_viewport()
     assert link_of(move_to(page, f"{address}/kmm?ridge=0"))["seed"] == "0"
-
-
-def test_an_answer_gets_its_own_feedback_loads_its_picture_and_is_marked(page, address):
-    question = outline.lesson("kmm").questions[1]
-    move_to(page, f"{address}/kmm?seed=0")
-    box = page.locator(".lab-question").nth(1)
-    for place, answer in enumerate(question.answers):
-        box.get_by_role("button").nth(place).click()
-        expect(box.get_by_role("status")).to_contain_text("Right." if answer.correct else "Not quite.")
-        expect(box.get_by_role("status")).to_contain_text(answer.feedback.split("$")[0].split("*")[0])
-        wait_until_drawn(page)
-        expect(box.get_by_role("status")).to_be_in_viewport()
-        expect(page.locator(".lab-plot").first).to_be_in_viewport(ratio=0.99)
-    with repainting(page):
-        button(page, "New sample").click()
-    with repainting(page):
-        box.get_by_role("link", name="See it in the experiment").click()
-    assert page.url.endswith(urlencode(encode(question.preset.view, question.preset.settings)))
-    move_to(page, f"{address}/?seed=0")
-    expect(page.locator(".lab-course").get_by_text("○●○ 1 of 3 questions answered")).to_have_count(2)
 
 
 def test_the_script_follows_the_slider(page, address):
@@ -223,6 +204,7 @@ def test_the_script_follows_the_slider(page, address):
     page.wait_for_function(
         "text => document.querySelector('.lab-script code').textContent === text", arg=script
     )
+    page.get_by_text("The code").click()
     with page.expect_download() as download:
         button(page, "Download the script").click()
     assert download.value.path().read_text() == script

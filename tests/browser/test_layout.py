@@ -9,9 +9,9 @@ PHONE = {"width": 390, "height": 844}
 
 def test_the_stage_stays_beside_the_text_and_takes_its_place_on_request(page, address):
     move_to(page, f"{address}/kmm?seed=0")
-    plot, text = page.locator(".lab-plot").first, page.locator(".st-key-reading")
+    plot, text = page.locator(".lab-plot").first, page.locator(".lab-reading")
     expect(text.locator("p").first).to_be_in_viewport(ratio=0.99)
-    page.get_by_role("heading", name="The code").scroll_into_view_if_needed()
+    page.get_by_text("The code").scroll_into_view_if_needed()
     for part in (plot, page.locator(".lab-panel"), page.locator(".lab-sentence")):
         expect(part).to_be_in_viewport(ratio=0.99)
     narrow = plot.evaluate("p => p.layout.width")
@@ -33,7 +33,7 @@ def test_on_a_phone_one_chart_is_pinned_and_the_other_is_a_tap_away(page, addres
         expect(part).to_be_in_viewport(ratio=0.99)
     assert len({round(tab.bounding_box()["y"]) for tab in page.locator(".lab-views a").all()}) == 1
 
-    page.get_by_role("heading", name="References").scroll_into_view_if_needed()
+    page.get_by_text("References").scroll_into_view_if_needed()
     expect(first).to_be_in_viewport(ratio=0.99)
     expect(second).to_be_hidden()
     page.get_by_role("button", name="Chart 1 of 2").click()

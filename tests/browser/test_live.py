@@ -84,7 +84,7 @@ def test_play_sweeps_to_the_end_as_one_step_of_the_history_and_can_be_stopped(pa
     assert 0 < float(link_of(page)["power"]) < 1
     move_to(page, f"{address}/?power=0.76")
     play.click()
-    page.wait_for_url("**power=1")
+    page.wait_for_url("**power=1&*")
     expect_picture_of_link(page, "start")
     page.go_back()
     assert link_of(page)["power"] == "0.76"

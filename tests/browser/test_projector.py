@@ -29,7 +29,7 @@ def test_a_clicker_steps_through_presets_and_lessons_also_after_a_drag(page, add
     page.keyboard.press("PageUp")
     expect(page.locator("h1")).to_contain_text(preset.label)
     page.get_by_role("button", name="Exit").click()
-    expect(page.get_by_role("heading", name="Predict, then run")).to_be_visible()
+    expect(page.get_by_role("heading", name="Data from the wrong place")).to_be_visible()
     assert "projector" not in link_of(page)
 
 

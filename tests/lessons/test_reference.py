@@ -8,8 +8,9 @@ import pytest
 from lecture_core import outline, ratio
 from lecture_core.datasets import TABLES
 from lecture_core.teaching.lesson import bibliography
+from lecture_core.teaching.prose import glossary
 from lecture_core.ui.reference import reference_data, section_text, sections
-from tests.support.app import follow, open_page, parts
+from tests.support.app import open_page, parts
 
 each_section = pytest.mark.parametrize("section", sections())
 VIEWS = {f"{lesson.name}.{view.id}" for lesson in outline.lessons() for view in lesson.views}
@@ -34,20 +35,12 @@ def listed(*parts):
     return {view for part in parts for row in reference_data("slides")[part] for view in row["views"]}
 
 
-def shown(app):
-    current = re.search(r'view=(\w+)" aria-current', parts(app, "heading")[0]["html"])[1]
-    return current, app.markdown[0].value.strip()
-
-
-def expected(section):
-    return section, section_text(section).strip()
-
-
 @each_section
 def test_every_link_names_a_view_or_a_heading_that_exists(section):
     text = section_text(section)
     places = {address(*view.split(".")) for view in VIEWS} | {address("reference", id) for id in sections()}
     places |= {"#" + title.lower().replace(" ", "-") for title in re.findall(r"^## (.*)", text, re.MULTILINE)}
+    places |= {f"term:{key}" for key in glossary()}
     assert set(links(text)) <= places | {entry.address for entry in outline.entries()}
 
 
@@ -133,14 +126,10 @@ def test_the_credits_hold_every_table_and_every_work():
     assert all(f"- {work}" in text for work in bibliography().values())
 
 
-def test_each_section_opens_by_its_link():
-    app = open_page("reference")
-    assert shown(app) == expected("slides")
-    for section in sections():
-        assert shown(follow(app, {"view": section})) == expected(section)
-
-
-@pytest.mark.parametrize("garbage", ["", "weights", "../kmm/weights", "<b>"])
-def test_a_garbled_link_falls_back_to_the_first_section(garbage):
-    app = open_page("reference", view="credits")
-    assert shown(follow(app, {"view": garbage, "seed": "x"})) == expected("slides")
+def test_the_page_holds_every_section_and_each_lessons_notes():
+    (part,) = parts(open_page("reference"), "reference")
+    texts = part["data"]["texts"]
+    assert list(texts) == list(sections())
+    for lesson in outline.lessons():
+        if any("{differs}" in text for text in lesson.explanations.values()):
+            assert f'<h3 id="{lesson.name}">' in texts["differences"]

@@ -2,8 +2,7 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-# The experiment and what else we write as HTML. The prose is Streamlit's Markdown and KaTeX.
-OURS = "[class^=lab-], .st-key-presets"
+OURS = "[class^=lab-]"
 
 
 def serious_faults(page):

@@ -27,14 +27,17 @@ class Answer:
 class Call:
     """A request under way. ``leave`` closes its connection."""
 
-    def __init__(self, url, method="GET", **headers):
+    def __init__(self, url, method="GET", body=b"", **headers):
         path, _, query = url.partition("?")
         self.answer, self._left = Answer(), asyncio.Event()
+        self._unsent = [{"type": "http.request", "body": body}] * bool(body)
         scope = {"type": "http", "method": method, "path": path, "query_string": query.encode()}
         scope["headers"] = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
         self.task = asyncio.create_task(Router(routes())(scope, self._receive, self._send))
 
     async def _receive(self):
+        if self._unsent:
+            return self._unsent.pop()
         await self._left.wait()
         return {"type": "http.disconnect"}
 

@@ -7,24 +7,24 @@ from lecture_core.kernels import Gaussian
 from lecture_core.ratio import ulsif_weights
 from lecture_core.teaching.builds import Build
 
-_BANDWIDTH, _PENALTY = 0.3, 0.1
-_CLIP = "The slides set each negative coefficient to 0 before the bumps are added up. That step is missing."
+_BANDWIDTH, _PENALTY = 0.3, 0.02
 
 
 def _unclipped(source: Array, target: Array) -> Array:
     on_source, on_target = (Gaussian(_BANDWIDTH)(x, target) for x in (source, target))
     H = on_source.T @ on_source / len(source)
-    return on_source @ np.linalg.solve(H + _PENALTY * np.eye(len(target)), on_target.mean(axis=0))
+    weights = on_source @ np.linalg.solve(H + _PENALTY * np.eye(len(target)), on_target.mean(axis=0))
+    return (weights + weights.clip(0)) / 2  # near both the raw curve and the clipped one
 
 
 BUILD = Build(
     ulsif_weights,
     {"bandwidth": _BANDWIDTH, "penalty": _PENALTY},
     task=r"Write uLSIF. Put a Gaussian bump with $\sigma = 0.3$, in the units of $x$, on every target point. "
-    r"Solve $(\hat H + \lambda I)\alpha = \hat h$ with $\lambda = 0.1$, set the negative $\alpha_r$ to 0, "
+    r"Solve $(\hat H + \lambda I)\alpha = \hat h$ with $\lambda = 0.02$, set the negative $\alpha_r$ to 0, "
     "and add up the bumps at the source points.",
     starter="""
-bandwidth, penalty = 0.3, 0.1
+bandwidth, penalty = 0.3, 0.02
 
 # 1. Evaluate each bump, exp(-(x - centre)² / (2 * bandwidth²)), at the points of both samples.
 # 2. H[r, s] is the source's mean of bump r times bump s. h[r] is the target's mean of bump r.
@@ -32,8 +32,8 @@ bandwidth, penalty = 0.3, 0.1
 # 4. Add up the bumps at the source points.
 """,
     slips={
-        _CLIP: _unclipped,
-        f"You have clipped the curve. {_CLIP}": lambda source, target: _unclipped(source, target).clip(0),
+        "The slides set each negative coefficient to 0 before the bumps are added up. That step is "
+        "missing.": _unclipped,
         "Your penalty is twice as large. The system is (H + λI)α = h.": {"penalty": 2 * _PENALTY},
         "You have used σ as a variance. The bump is exp(−d²/2σ²), at a distance d.": {"bandwidth": 0.3**0.5},
     },
