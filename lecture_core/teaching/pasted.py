@@ -47,11 +47,9 @@ def read_weights(text: str, source: Array) -> Array:
 
 def _is_heading(line: str) -> bool:
     """A title or the columns' names. pandas calls an unnamed column 0, after an empty cell for its index."""
-    cells = re.split(r"[\s,;]+", line.replace('"', "").strip())
-    words = [cell for cell in cells if cell and not _NUMBER.fullmatch(cell)]
-    return line.strip() == ",0" or (
-        2 * len(words) >= len(cells) and not re.fullmatch(r"\W*(\d+\W+)?(?i:nan?|inf)\W*", line)
-    )
+    first = re.split(r"[\s,;]+", line.replace('"', "").strip(" \t,;"))[0]
+    is_value = _NUMBER.fullmatch(first) or re.fullmatch(r"(?i)-?(nan?|inf)|#[A-Z].*", first)
+    return line.strip() == ",0" or not is_value
 
 
 def _number(cell: str) -> float:

@@ -21,9 +21,10 @@ function around(stops, id) {
   const at = stops[state.memory.stop]?.id === id ? state.memory.stop : stops.findIndex((stop) => stop.id === id);
   if (at >= 0) return { before: at - 1, at, after: at + 1 };
   const rank = (other) => course.findIndex((stop) => stop.id === other);
-  const later = stops.findIndex((stop) => rank(stop.id) > rank(id));
-  const after = later < 0 ? stops.length : later;
-  return { before: after - 1, after };
+  // A detour goes on from the stop that comes last before it in the course.
+  const ranks = stops.map((stop) => (rank(stop.id) < rank(id) ? rank(stop.id) : -1));
+  const before = Math.max(...ranks) < 0 ? -1 : ranks.lastIndexOf(Math.max(...ranks));
+  return { before, after: before + 1 };
 }
 
 function goTo(event, stops, place) {
