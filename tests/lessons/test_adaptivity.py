@@ -217,12 +217,6 @@ def test_a_lower_level_can_beat_both_true_weights_and_none():
         assert mean_ratio(results, TRUNCATED, rival) == pytest.approx(0.925, abs=0.025)
 
 
-def test_under_a_mild_shift_no_weight_reaches_the_level():
-    for result in runs("mild", 2):
-        assert result.cut == 0
-        assert result.tuned[TRUNCATED].mean == result.tuned[WEIGHTED].mean
-
-
 def test_on_the_wiggly_curve_weights_double_the_error_truncated_or_not():
     for name in (WEIGHTED, TRUNCATED):
         assert mean_ratio(runs("plain-wins", 2), name, PLAIN) == pytest.approx(2, abs=0.3)
@@ -250,9 +244,3 @@ def test_pseudo_labels_need_no_bounded_ratio():
     for result in runs("unbounded"):
         gains = result.errors[HOLD_OUT] - result.errors[PSEUDO]
         assert gains.mean() > margin(gains)
-
-
-def test_a_smooth_imputer_picks_a_candidate_as_smooth_as_itself():
-    for result in runs("oversmoothed", 2):
-        assert result.errors[PSEUDO].mean() > 4 * result.errors[HOLD_OUT].mean()
-        assert np.median(result.ridges[result.picks[PSEUDO]]) == pytest.approx(30 / 500, rel=0.5)

@@ -103,10 +103,10 @@ def _parameter_chart(settings: Curvature, result: Result) -> Chart:
 def present(settings: Curvature, result: Result) -> Display:
     at, (at_home, away) = Trail(result), result.excess.values()
     readouts = [
-        Readout("Least curvature", at.least_curvature, "The least eigenvalue of I⁽¹⁾."),
-        Readout("Squared error of θ", at.miss, f"‖θ̂ − θ*‖², averaged over {DRAWS} draws.", Role.UNWEIGHTED),
         Readout("Source excess", at.mean_excess["source"], "The source risk less σ², averaged.", Role.SOURCE),
         Readout("Target excess", at.mean_excess["target"], "The target risk less σ², averaged.", Role.TARGET),
+        Readout("Squared error of θ", at.miss, f"‖θ̂ − θ*‖², averaged over {DRAWS} draws.", Role.UNWEIGHTED),
+        Readout("Least curvature", at.least_curvature, "The least eigenvalue of I⁽¹⁾."),
         Readout("Trace formula", at.formula, "σ² Tr(I⁽⁰⁾ (I⁽¹⁾)⁻¹) / n₁, for the target excess.", Role.TRUTH),
     ]
     sentence = (
