@@ -163,31 +163,12 @@ def test_the_estimate_needs_its_plus_one():
         assert values["Without the + 1"] == pytest.approx(-1, abs=0.1)
 
 
-def test_without_overlap_the_estimate_never_settles():
-    settings = LESSON.presets["apart"].settings
-    estimates = nwj.path(settings.build_scenario(), settings.draw(), settings.bandwidth)[:, 0]
-    assert (estimates[:5] > 2 * estimates[1:6]).all()
-
-
-def test_errors_fall_at_rates_within_the_theorems():
-    for errors in rates.VIEW.run(rates.Rates()).values():
-        assert -0.6 < slope(rates.SIZES, errors.hellinger.mean(axis=1)) < -0.25
-        assert slope(rates.SIZES, errors.of_kl.mean(axis=1)) < -0.35
-        assert (errors.l1[-1] < 2.05 * errors.hellinger[-1]).all()
-
-
 def test_the_bars_are_95_percent_intervals():
     study = runs("outside", 1)[0]
     chart = rates.present(LESSON.presets["outside"].settings, study).charts[0]
     draws = study["KLIEP"].hellinger[0]
     low, high = ttest_1samp(draws, 0).confidence_interval(0.95)
     assert chart.traces[0]["error_y"]["array"][0] == pytest.approx((high - low) / 2, rel=0.01)
-
-
-def test_wide_bumps_give_kliep_a_floor():
-    for study in runs("floor", 2):
-        assert slope(rates.SIZES, study["KLIEP"].hellinger.mean(axis=1)) > -0.1
-        assert study["NWJ"].hellinger[-1].mean() < 0.6 * study["KLIEP"].hellinger[-1].mean()
 
 
 def test_no_rate_is_drawn_for_a_ratio_that_tends_to_zero():

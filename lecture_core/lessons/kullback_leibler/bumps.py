@@ -74,9 +74,9 @@ def present(settings: Bumps, result: Estimate) -> Display:
     readouts = [
         Readout("Bumps in use", at.bumps_in_use, "Those whose coefficient is above 0.", Role.ESTIMATE),
         Readout("Mean log weight", at.fit.kl_divergence_, "Over the target points. KLIEP maximises this."),
+        Readout("Ratio error", at.error, "Mean distance from the true ratio, over the source points."),
         shared.true_kl_readout(at),
         Readout("Mean weight", at.mean_weight, "Over the source points. This is the constraint."),
-        Readout("Ratio error", at.error, "Mean distance from the true ratio, over the source points."),
     ]
     offered = len(fit.centres_)
     sentence = (
