@@ -93,10 +93,6 @@ def test_leave_one_out_rejects_both_corners_and_lands_near_the_best(corner):
     assert np.median(values["Error, chosen"] / values["Error, best"]) < 1.5
 
 
-def test_a_flat_fit_scores_minus_a_half():
-    assert runs("smooth-corner")["Score, yours"] == pytest.approx(-0.5, abs=0.03)
-
-
 def test_the_valley_slants_and_the_map_shows_the_estimators_own_choice():
     settings = tuning.Surface()
     cells, sample = tuning.VIEW.run(settings), settings.draw()
@@ -111,10 +107,6 @@ def test_the_valley_slants_and_the_map_shows_the_estimators_own_choice():
     assert grid.scores[6].argmin() < grid.scores[1].argmin() - 4
 
 
-def test_stray_points_fool_the_squared_score_and_not_the_bounded_one():
-    assert median("lucky", "Error, chosen") > 2 * median("lucky", "Error, chosen", criterion="bounded")
-
-
 def test_the_relative_ratio_is_easier_to_estimate_and_further_from_the_ratio():
     def along(label):
         return np.diff([median("plain", label, relative=share) for share in (0.0, 0.5, 0.95)])
@@ -124,11 +116,6 @@ def test_the_relative_ratio_is_easier_to_estimate_and_further_from_the_ratio():
     assert (along("Effective size") > 0).all()
     assert median("nearly-flat", "Risk, RuLSIF") < 0.13  # no weights: 0.293; the best line: 0.094
     assert relative.relative_ratio(np.array([0, 1, 1e12]), 0.25) == pytest.approx([0, 1, 4])
-
-
-def test_an_unbounded_ratio_is_tamed_but_the_fit_is_not_repaired():
-    assert median("tamed", "Error, relative") < 0.1
-    assert np.median(runs("tamed")["Risk, RuLSIF"] / runs("tamed")["Risk, no weights"]) > 0.85
 
 
 def test_the_divergence_is_near_zero_then_about_right_then_far_short():
@@ -178,9 +165,3 @@ def test_the_gap_is_the_difference_of_the_objectives():
 
     gaps = [objective(alpha) - objective(study.best) for alpha in study.fits["fixed"][0]]
     assert study.gaps["fixed"][0] == pytest.approx(gaps, abs=1e-7)
-
-
-def test_with_the_wrong_bumps_the_fits_converge_far_from_the_ratio():
-    values = runs("wrong-bumps", seeds=1)
-    assert values["From ŵ to w*"] <= values["Gap in J"] + 1e-8 < 0.002
-    assert values["From w* to w"] > 0.3

@@ -26,9 +26,9 @@ class Coefficients(SampleSettings):
     remedy: str = choice(
         "Stay above zero by",
         {
-            "output": "Clipping the output (uLSIF)",
-            "coefficients": "Clipping α (uLSIF, slides)",
-            "constraint": "Requiring α ≥ 0 (LSIF)",
+            "output": "Clipping the sum",
+            "coefficients": "Clipping α (slides)",
+            "constraint": "α ≥ 0 (LSIF)",
         },
         default="output",
         help="A ratio is never negative, but a sum of bumps with free coefficients can be.",
@@ -134,12 +134,12 @@ def present(settings: Coefficients, parts: Parts | str) -> Display:
     before = "How many coefficients were negative before any clipping."
     readouts = [
         Readout("Bumps in use", at.bumps_in_use, "How many coefficients are not zero.", Role.ESTIMATE),
+        Readout("Mean weight", at.mean_weight, "The true ratio averages 1 over the source."),
+        Readout("Ratio error", at.error, "Mean distance from the true ratio, after rescaling to mean 1."),
         Readout("Negative α", at.negative_alphas, before, Role.DANGER),
         Readout(
             "Negative weights", at.negative_weights, "Source points at which the bumps' sum is below zero."
         ),
-        Readout("Mean weight", at.mean_weight, "The true ratio averages 1 over the source."),
-        Readout("Ratio error", at.error, "Mean distance from the true ratio, after rescaling to mean 1."),
     ]
     sentence = {
         "output": f"Negative coefficients: **{negative}** of {count}. The whole sum is clipped at "

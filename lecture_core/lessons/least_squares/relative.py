@@ -64,13 +64,16 @@ def present(settings: Relative, found: Estimate) -> Display:
         truth = relative_ratio(scenario.ratio(grid).clip(max=1e15), share)
         estimate.line(grid, truth, Role.RIVAL, "Relative ratio").hline(1 / share, Role.TRUTH, "1/η")
         estimate.alt += " The relative ratio follows it where it is near 1, and never passes 1/η."
+    before, after, *others = risk_readouts(result, "RuLSIF", at.comparison)
     from_ratio, effective_size, _ = weight_readouts(result, at.comparison)
     meaning = "Mean distance of the weights, not rescaled, from the relative ratio that they estimate."
     readouts = [
-        *risk_readouts(result, "RuLSIF", at.comparison),
+        before,
+        after,
         Readout("Error, relative", at.relative_error, meaning, Role.RIVAL, otherwise="no weights"),
         from_ratio,
         effective_size,
+        *others,
     ]
     return Display([estimate, fits], readouts, verdict(result), breakdowns(scenario) or result.warnings)
 

@@ -136,17 +136,17 @@ def present(settings: Theorem, result: Medians) -> Display:
     study, row, power, at = result.study, place_on(SIZES, settings.size), result.slope, Trail(result)
     readouts = [
         Readout("Gap in J", at.gap, f"J(α̂) − J(α*), the median over {DRAWS} samples.", Role.ESTIMATE),
-        Readout("Slope", at.slope, "The power of n₁ that the green curve follows.", otherwise="no gap"),
-        Readout(
-            "From ŵ to w*",
-            at.distance,
-            "½ E(ŵ − w*)² under the source: the median. It never exceeds the gap.",
-        ),
+        Readout("Slope", at.slope, "The power of n₁ that the gap follows.", otherwise="no gap"),
         Readout(
             "From w* to w",
             at.study.bias,
             "½ E(w* − w)² under the source. No sample size changes it.",
             Role.TRUTH,
+        ),
+        Readout(
+            "From ŵ to w*",
+            at.distance,
+            "½ E(ŵ − w*)² under the source: the median. It never exceeds the gap.",
         ),
     ]
     course = "" if power is None else f", with a slope of **{number(power, 2)}** (1/n₁ has −1)"

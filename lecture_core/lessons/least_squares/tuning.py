@@ -138,18 +138,18 @@ def present(settings: Surface, cells: Cells) -> Display:
     ]
     readouts = [
         Readout("Score, yours", at.score["yours"], "Lower is better. Equal weights have a loss of −0.5."),
-        Readout("Score, chosen", at.score["chosen"], "The lowest score on the grid."),
         Readout(
             "Error, yours", at.error["yours"], "Mean distance from the true ratio, after rescaling to mean 1."
-        ),
-        Readout(
-            "Error, chosen", at.error["chosen"], "The same, at the cell with the lowest score.", Role.ESTIMATE
         ),
         Readout(
             "Error, best",
             at.error["best"],
             "The lowest on the grid. Finding it takes the true ratio.",
             Role.TRUTH,
+        ),
+        Readout("Score, chosen", at.score["chosen"], "The lowest score on the grid."),
+        Readout(
+            "Error, chosen", at.error["chosen"], "The same, at the cell with the lowest score.", Role.ESTIMATE
         ),
     ]
     error = {name: number(value, 2) for name, value in cells.error.items()}

@@ -1,0 +1,93 @@
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+
+def moved_by_a_lower_penalty(at):
+    """The coefficients grow severalfold, and the weights move by a small part of their mean of 1."""
+    now, before = at.result, at.opening.result
+    grown = np.abs(now.alpha).sum() > 2 * np.abs(before.alpha).sum()
+    return grown and np.abs(now.fit.weights_ - before.fit.weights_).mean() < 0.2
+
+
+def middling(at):
+    return at.but(bandwidth=1.0, penalty=0.1)
+
+
+def scatter(at):
+    return at.result.study.fits["square"].std(axis=1).sum(axis=1)
+
+
+CLAIMS = {
+    "weights": {
+        "Make the bumps narrow": lambda at: (
+            at["Largest weight"] > 1.5 * 3.64 and at["Ratio error"] > 2 * middling(at)["Ratio error"]
+        ),
+        "Widen them": lambda at: at["Ratio error"] < 0.25 and at["Largest weight"] < 1.5 * 3.64,
+        "?heavy": lambda at: (
+            at["Ratio error"] > 1.8 * middling(at)["Ratio error"]
+            and at.result.weights.max() < 0.6 * 3.64
+            and at["Risk, uLSIF"] < 1.1 * middling(at)["Risk, uLSIF"]
+        ),
+        "Put a bump on every point of both samples": lambda at: at["Risk, KuLSIF"] < 0.11,
+    },
+    "coefficients": {
+        "Lower the penalty": moved_by_a_lower_penalty,
+        "raise those dips to zero": lambda at: (
+            at["Negative weights"] > 0 and abs(at["Mean weight"] - 1) < 0.1
+        ),
+        "?clipping": lambda at: at["Mean weight"] > 4 and at.but(remedy="output")["Ratio error"] < 0.3,
+        "Switch to LSIF": lambda at: (
+            at["Bumps in use"] <= 5 and at["Ratio error"] > 1.5 * at.but(remedy="output")["Ratio error"]
+        ),
+        "Give it narrower bumps": lambda at: at["Bumps in use"] <= 7 and at["Ratio error"] < 0.25,
+    },
+    "tuning": {
+        "Visit the rough corner": lambda at: (
+            at["Score, yours"] > at["Score, chosen"] + 0.02 and at["Error, yours"] > 1.3 * at["Error, chosen"]
+        ),
+        "Visit the smooth corner": lambda at: abs(at["Score, yours"] + 0.5) < 0.03,
+        "?stray": lambda at: at["Score, yours"] < -5 and at["Error, yours"] > 2 * at["Error, best"],
+        "Use the bounded score on the same sample": lambda at: (
+            at["Error, yours"] < 0.5 * at.but(criterion="squared")["Error, yours"]
+        ),
+    },
+    "relative": {
+        "Start with no mixing": lambda at: (
+            at["Ratio error"] < 0.3 and at["Effective size"] < at.opening["Effective size"]
+        ),
+        "Mix in 95%": lambda at: (
+            at["Error, relative"] < 0.5 * at.but(relative=0.0)["Error, relative"]
+            and at["Effective size"] > 1.7 * at.but(relative=0.0)["Effective size"]
+            and at["Risk, RuLSIF"] < 0.5 * at["Risk, no weights"]
+        ),
+        "?tamed": lambda at: (
+            at["Error, relative"] < 0.1 and at["Risk, RuLSIF"] > 0.8 * at["Risk, no weights"]
+        ),
+    },
+    "divergence": {
+        "Take the shift away": lambda at: abs(at["Estimated χ²"]) < 0.05,
+        "Shift by 0.75 standard deviations": lambda at: abs(at["Estimated χ²"] / at["True χ²"] - 1) < 0.4,
+        "Shift by 2.5": lambda at: at["True χ²"] > 500 > 10 * at["Estimated χ²"],
+        "?far": lambda at: (
+            at["Estimated χ²"] < 0.1 * at["True χ²"]
+            and (round(at.but(n_source=200)["Estimated χ²"]), round(at["Estimated χ²"])) == (11, 17)
+        ),
+        "Fit narrow bumps to small samples of one law": lambda at: at["Estimated χ²"] > 0.2,
+    },
+    "theorem": {
+        "Start with 40 source points": lambda at: scatter(at)[0] > 3 * scatter(at)[-1],
+        "Go to 640": lambda at: (
+            abs(at["Slope"] + 1) < 0.25 and at["Gap in J"] < 0.1 * at.but(size=40)["Gap in J"]
+        ),
+        "Make the samples equal": lambda at: (
+            abs(at["Slope"] + 1) < 0.25 and at["Gap in J"] > at.but(growth="square")["Gap in J"]
+        ),
+        "Keep only ten target points": lambda at: at["Gap in J"] > 0.65 * at.but(size=320)["Gap in J"],
+        "?limit": lambda at: at["From ŵ to w*"] <= at["Gap in J"] + 1e-8 < 0.002 and at["From w* to w"] > 0.3,
+    },
+}
+
+
+def work():
+    source, target = np.array([1, 0.6, 0.2, 0]), np.array([1, 0.8])
+    return minimize_scalar(lambda a: np.mean((a * source) ** 2) / 2 - np.mean(a * target) + 0.25 * a**2 / 2).x
