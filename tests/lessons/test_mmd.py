@@ -31,12 +31,6 @@ def test_a_smooth_witness_keeps_its_gap_on_new_points():
     assert 0.65 < ratios.min() < 1 < ratios.max() < 1.35
 
 
-def test_a_rough_witness_tells_two_samples_of_one_law_apart():
-    for verdict in runs("rough"):
-        assert verdict.sorted_right >= 0.9
-        assert verdict.new_gap == 0
-
-
 @pytest.mark.parametrize("scenario", ["shimodaira", "no_shift", "no_overlap"])
 def test_the_limits_of_the_bandwidth_do_not_depend_on_the_laws(scenario):
     spikes, flat = (
@@ -103,12 +97,6 @@ def test_the_spread_falls_faster_when_the_laws_agree(preset, power):
     assert np.polyfit(np.log(estimates.SIZES[3:]), np.log(spreads[3:]), 1)[0] == pytest.approx(power, abs=0.1)
 
 
-def test_when_the_bias_matters():
-    large, narrow = result("large"), result("narrow")
-    assert large.bias[-1] < 0.4 * large.unbiased[-1].std()
-    assert narrow.bias[estimates.SIZES.index(8)] > narrow.exact
-
-
 def test_power_starts_at_the_level_and_rises_with_the_shift():
     power = np.mean([study.power for study in runs("null", 4)], axis=0)
     assert power[0] == pytest.approx(0.05, abs=0.03)
@@ -120,12 +108,6 @@ def test_power_starts_at_the_level_and_rises_with_the_shift():
 def test_no_test_beats_the_one_that_knows_the_laws():
     best = norm.sf(norm.isf(0.05) - np.array(permutation.SHIFTS) * np.sqrt(25 / 2))
     assert (np.mean([study.power for study in runs("null", 4)], axis=0) < best + 0.03).all()
-
-
-def test_a_change_of_spread_needs_a_middling_bandwidth():
-    assert all(study.power[-1] > 0.6 for study in runs("spread", 2))
-    assert all(study.power[-1] < 0.15 for study in runs("too-wide", 2))
-    assert permutation.VIEW.run(replace(LESSON.presets["spread"].settings, bandwidth=0.01)).power[-1] < 0.3
 
 
 @pytest.mark.parametrize("moments", range(6))

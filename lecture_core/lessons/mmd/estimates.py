@@ -107,8 +107,8 @@ def present(settings: Estimates, study: Study) -> Display:
     readouts = [
         Readout("Exact MMD²", at.exact, "The closed form for two normal laws.", Role.TRUTH),
         Readout("Mean, biased", at.mean_biased, "The average over the draws.", Role.RIVAL),
-        Readout("Bias in theory", at.bias[SIZES.index(size)], "What comparing points with themselves adds."),
         Readout("Mean, unbiased", at.mean_unbiased, "The average over the draws.", Role.ESTIMATE),
+        Readout("Bias in theory", at.bias[SIZES.index(size)], "What comparing points with themselves adds."),
         Readout("Its standard error", at.standard_error, "The luck left in that average."),
         Readout(
             "Below zero", at.below_zero, "The share of unbiased estimates that are negative.", percent=True
