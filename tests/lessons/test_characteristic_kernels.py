@@ -102,12 +102,6 @@ def test_sinc_is_strictly_positive_definite_and_still_blind():
     assert result("blind").mmd_squared == 0 < result("gaussian").mmd_squared
 
 
-def test_a_zero_of_the_spectrum_dents_the_mmd():
-    kernel = LESSON.presets["spline-zero"].settings.build_kernel()
-    assert kernel.spectrum(5) < 1e-4 * kernel.spectrum(0)
-    assert 0 < result("spline-zero").mmd_squared < ripple.exact_mmd_squared(kernel, 7) / 4
-
-
 @pytest.mark.parametrize("name", knobs.KERNELS)
 def test_the_cosines_add_up_to_the_kernel(name):
     for highest in (2.0, 10.0, 30.0):

@@ -80,7 +80,7 @@ def present(settings: RippleSettings, distances: Distances) -> Display:
     else:
         how = "barely reaches" if distances.mmd_squared < 0.002 else "reaches"
         sentence += f". The spectrum {how} the gap, and MMD² = **{number(distances.mmd_squared)}**."
-    return Display([space, fourier_chart(settings)], readouts, sentence)
+    return Display([space, fourier_chart(settings)], readouts, sentence, front=2)
 
 
 VIEW = View("frequency", "One frequency", RippleSettings, ("frequency", "kernel"), experiment, present)
