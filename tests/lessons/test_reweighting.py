@@ -140,11 +140,6 @@ def test_the_weighted_average_estimates_the_covered_risk(preset):
     assert mean_weight == pytest.approx(1 - settings.missed, abs=0.15)
 
 
-def test_more_data_narrows_the_biased_estimate():
-    few, many = overlap.VIEW.run(overlap.Coverage()), results("more-data", 1)[0]
-    assert many.estimates.weighted.std() < 0.6 * few.estimates.weighted.std()
-
-
 def test_effective_size_against_dimension():
     one, sizes = (
         np.hstack([r.effective for r in results(name, 3)]) for name in ("one-input", "forty-inputs")
@@ -232,13 +227,6 @@ def test_the_sampling_term_vanishes_at_the_root_n_rate():
     settings = LESSON.presets["exact"].settings
     few, many = (wrong.VIEW.run(replace(settings, n_source=n))[0].sampling.mean() for n in (50, 200))
     assert few / many == pytest.approx(2, rel=0.25)
-
-
-def test_noise_in_the_weights_cancels_and_a_tilt_does_not():
-    noisy, tilted = results("noisy", 1)[0][1.0], results("tilted", 1)[0][3.0]
-    assert noisy.bound.min() > 1
-    assert np.median(noisy.risk) < 1.1 * noisy.oracle
-    assert np.median(tilted.risk) > 1.8 * tilted.oracle
 
 
 def test_weights_further_from_the_ratio_than_equal_ones_can_remove_most_of_the_excess():

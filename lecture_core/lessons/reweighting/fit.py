@@ -69,10 +69,9 @@ def present(settings: WeightedFit, result: Comparison) -> Display:
             f"Every point counts the same, so the fit aims at the source. Its target risk is "
             f"**{number(result.unweighted.risk)}**, where {number(result.best.risk)} is possible."
         )
-    _, *costs = weight_readouts(result)
-    return Display(
-        charts, [*risk_readouts(result, "weights used"), *costs], sentence, breakdowns(result.scenario)
-    )
+    before, after, *rivals = risk_readouts(result, "weights used")
+    _, size, largest = weight_readouts(result)
+    return Display(charts, [before, after, size, *rivals, largest], sentence, breakdowns(result.scenario))
 
 
 VIEW = View(

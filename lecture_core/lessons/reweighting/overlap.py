@@ -67,20 +67,20 @@ def present(settings: Coverage, result: Result) -> Display:
         sentence = (
             f"No ratio exists on {settings.missed:.0%} of the target, which holds "
             f"**{lost:.0%}** of the risk. The estimates average **{mean}**, for a risk "
-            f"of **{risk}**. More source data cannot remove this bias."
+            f"of **{risk}**."
         )
     readouts = [
         *mean_readouts(at.estimates),
-        Readout(
-            "Covered risk",
-            at.covered_risk,
-            "The part of the target risk that arises within the source's reach.",
-        ),
         Readout(
             "Mean weight",
             at.mean_weight,
             "In one draw. It estimates the share of the target that the source covers.",
             Role.TRUE_WEIGHTS,
+        ),
+        Readout(
+            "Covered risk",
+            at.covered_risk,
+            "The part of the target risk that arises within the source's reach.",
         ),
     ]
     frame = replace(estimates.scenario, x_range=(-0.7, 1.7), ratio_range=(0, 3))

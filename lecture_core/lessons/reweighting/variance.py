@@ -125,8 +125,8 @@ def present(settings: Tails, result: Result) -> Display:
     ]
     readouts = [
         *mean_readouts(at.estimates),
-        Readout("Variance, seen", at.seen, "The variance of the estimates, times the sample size."),
         Readout("Variance, exact", at.exact, "Var(wℓ) = E₀[wℓ²] − R², at one source point."),
+        Readout("Variance, seen", at.seen, "The variance of the estimates, times the sample size."),
         Readout("Variance bound", at.bound, "B·E₀[ℓ²] − R². It needs a bounded ratio."),
         Readout("Ratio bound B", at.estimates.scenario.ratio_bound, "The largest value of the true ratio."),
     ]

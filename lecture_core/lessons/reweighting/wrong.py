@@ -72,20 +72,20 @@ def present(settings: Corruption, result: dict[float, Terms]) -> Display:
     )
     sentence += ", which says nothing: no loss passes the ceiling." if bound >= settings.ceiling else "."
     readouts = [
+        Readout(
+            "Risk",
+            at.risk[0],
+            "The target risk of the line that the wrong weights choose.",
+            Role.ESTIMATE,
+        ),
+        Readout("Bound", at.bound[0], "The sum of the three terms."),
+        Readout("Weight error", at.weight_error[0], "2C times the mean of |ŵ − w|.", Role.RIVAL),
         Readout("Oracle", at.oracle, "The lowest target risk among the lines.", Role.TRUTH),
         Readout(
             "Sampling",
             at.sampling[0],
             "Uniform convergence: twice the largest gap between a line's truly weighted loss and its risk.",
             Role.SECOND_RIVAL,
-        ),
-        Readout("Weight error", at.weight_error[0], "2C times the mean of |ŵ − w|.", Role.RIVAL),
-        Readout("Bound", at.bound[0], "The sum of the three terms."),
-        Readout(
-            "Risk",
-            at.risk[0],
-            "The target risk of the line that the wrong weights choose.",
-            Role.ESTIMATE,
         ),
         Readout("Bound held", at.held, "Draws in which the risk was within that draw's own bound."),
     ]

@@ -1,0 +1,126 @@
+import numpy as np
+
+from lecture_core.lessons.reweighting.tradeoff import lowest
+from lecture_core.weights import effective_sample_size
+from tests.support.claims import this_sample
+
+
+def risks(at):
+    return at["Risk, no weights"], at["Risk, weights used"]
+
+
+def centred(at):
+    return abs(at["Mean estimate"] / at["Target risk"] - 1) < 0.03
+
+
+def estimates(at):
+    return at.result.estimates.weighted
+
+
+def mostly_short(at):
+    return np.mean(estimates(at) < at["Target risk"]) > 0.65 and estimates(at).max() > 3 * at["Target risk"]
+
+
+def over_oracle(at):
+    terms = at.result[at.settings.corruption]
+    return np.median(terms.risk) / terms.oracle
+
+
+CLAIMS = {
+    "fit": {
+        "Weight them all equally": lambda at: 2.2 < at["Risk, weights used"] / at["Best in class"] < 4.2,
+        "Go halfway to the ratio": lambda at: (
+            at["Risk, true weights"] < at["Risk, weights used"] < at["Risk, no weights"]
+        ),
+        "Go all the way": lambda at: (
+            at["Risk, weights used"] < 1.15 * at["Best in class"] and at["Effective size"] < 100
+        ),
+        "?more": lambda at: (
+            round(at["Best in class"], 3) == 0.094
+            and at["Risk, weights used"] < 0.097
+            and abs(at["Risk, no weights"] - 0.3) < 0.05
+        ),
+        "Fit degree 5 to 30 points": this_sample(lambda at: min(risks(at)) > 1),
+        "Add a small ridge": this_sample(lambda at: max(risks(at)) < 0.13),
+    },
+    "variance": {
+        "Make the source wide": lambda at: (
+            centred(at) and at.result.estimates.unweighted.mean() > 2 * at["Target risk"]
+        ),
+        "?tails": mostly_short,
+        "Make the source narrow": lambda at: mostly_short(at) and np.isinf(at["Variance, exact"]),
+        "Give the source the target's spread": lambda at: (
+            np.isinf(at["Ratio bound B"]) and at["Variance, exact"] < 2 * at.opening["Variance, exact"]
+        ),
+        "Make it four times as wide": lambda at: (
+            round(at["Ratio bound B"]) == 4 and 1 < at["Variance, exact"] / at.opening["Variance, exact"] < 3
+        ),
+    },
+    "overlap": {
+        "Let the source cover the target": centred,
+        "Leave 30% of the target uncovered": lambda at: (
+            at["Mean estimate"] < at["Target risk"] / 2
+            and estimates(at).std() < 0.1 * at["Target risk"]
+            and round(at["Covered risk"] / at["Target risk"], 2) == 0.39
+        ),
+        "?gap": lambda at: (
+            estimates(at).std() < 0.6 * estimates(at.opening).std()
+            and abs(at["Mean estimate"] - at.opening["Mean estimate"]) < 0.005
+        ),
+        "Uncover half of it": lambda at: abs(at["Mean weight"] - 0.5) < 0.1,
+    },
+    "dimension": {
+        "Shift one input": lambda at: abs(at["Effective size"] - 170) < 8,
+        "Shift forty inputs that much": lambda at: (
+            7 < at["Median of draws"] < 13 and at.result.held[19] > 0.5
+        ),
+        "?spread": lambda at: (
+            abs(at["Median of draws"] - 135) < 8
+            and abs(at.but(inputs=1, delta=0.8)["Median of draws"] - 110) < 8
+        ),
+        "Shift forty inputs by 0.8": lambda at: at["By the formula"] < 1e-6 and 1 < at["Effective size"] < 8,
+    },
+    "flatten": {
+        "Turn the weights off": lambda at: at["Bias²"] > max(at["Variance"], at["Excess risk"] / 2, 0.1),
+        "Turn them fully on": lambda at: (
+            at["Variance"] > 0.9 * at["Excess risk"] and abs(at["Effective size"] - 8) < 1
+        ),
+        "Try a power of 0.7": lambda at: (
+            at["Bias²"] > at.opening["Bias²"] and 0.7 < at["Excess risk"] / at.opening["Excess risk"] < 1
+        ),
+        "?data": lambda at: (
+            lowest(at.result) > max(0.8, lowest(at.opening.result))
+            and at["Variance"] < at.opening["Variance"] / 10
+        ),
+        "?power": lambda at: (
+            lowest(at.result) <= 0.1
+            and at.result[1].variance > 1.5 * at["Variance"]
+            and all(split.squared_bias < 0.05 * split.variance for split in at.result.values())
+        ),
+    },
+    "clip": {
+        "Set the cap to 5": lambda at: np.isclose(at["Excess risk"], at.result[100].excess),
+        "Lower it to 1": lambda at: (
+            at["Bias²"] > at.result[5].squared_bias and at["Variance"] < at.result[5].variance
+        ),
+        "Lower it to 0.001": lambda at: at["Effective size"] > 18 and at["Bias²"] > at["Variance"],
+        "?wide": lambda at: (
+            at["Variance"] < at.result[100].variance and at["Excess risk"] > at.result[100].excess
+        ),
+        "Lift the cap to 100": lambda at: (
+            at["Variance"] > 2 * at.result[1].variance and at["Excess risk"] < at.result[1].excess
+        ),
+    },
+    "wrong": {
+        "Start with exact weights": lambda at: at["Weight error"] == 0 and at["Risk"] < 1.05 * at["Oracle"],
+        "Tilt them hard to the right": lambda at: (
+            min(over_oracle(at), at["Risk"] / at["Oracle"]) > 1.8 and at["Sampling"] == at.opening["Sampling"]
+        ),
+        "?noise": lambda at: at["Bound"] > 1 and max(over_oracle(at), at["Risk"] / at["Oracle"]) < 1.1,
+    },
+}
+
+
+def work():
+    counts = np.array([160, 40])
+    return effective_sample_size(np.repeat(1 / counts, counts))
