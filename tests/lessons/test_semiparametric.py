@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.integrate import quad
-from scipy.stats import skew
 
 from lecture_core import scenarios
 from lecture_core.charts.ratio import x_grid
@@ -47,11 +46,6 @@ def test_degree_one_only_falls_and_overweights_the_leftmost_point():
     assert mean_error(PRESETS["straight"]) > 1.5 * mean_error(changed("straight", ratio_degree=2))
 
 
-def test_a_large_penalty_flattens_even_the_right_shape():
-    for result in over_seeds(changed("straight", ratio_degree=2, penalty=1e4), 2):
-        assert result.weights == pytest.approx(1, abs=0.15)
-
-
 def test_rough_laws_need_only_degree_one():
     assert mean_error(PRESETS["rough"]) < min(0.12, mean_error(changed("rough", ratio_degree=5)))
 
@@ -61,17 +55,6 @@ def test_two_bumps_need_degree_four():
         assert abs(x_grid(result.scenario)[estimated_curve(result).argmax()]) < 1
     assert mean_error(PRESETS["two-bumps"]) > 0.9
     assert mean_error(changed("two-bumps", ratio_degree=4)) < 0.4
-
-
-def test_separated_samples_have_no_unpenalised_estimate():
-    for result in over_seeds(PRESETS["separated"], 4):
-        assert result.weights is None
-        assert "no maximum" in result.warnings[0]
-
-
-def test_no_tilt_gives_equal_masses():
-    laws = masses.VIEW.run(PRESETS["no-tilt"].settings)
-    assert np.r_[laws.source.fitted, laws.target.fitted] == pytest.approx(np.full(120, 1 / 60))
 
 
 @pytest.mark.parametrize("name", ["few-targets", "narrow-target"])
@@ -198,11 +181,6 @@ def test_the_study_of_coverage_has_the_estimators_own_standard_errors(size, shif
         assert result.qin.errors == pytest.approx(errors, rel=1e-3, abs=1e-4)
 
 
-def test_on_the_tent_the_draws_agree_and_are_wrong():
-    for fits in links.VIEW.run(PRESETS["tent"].settings).values():
-        assert fits.errors[-1].min() > max(0.25, 5 * fits.curves[-1].std(axis=0).mean())
-
-
 @pytest.mark.parametrize("seed", range(2))
 def test_qins_intervals_cover_and_logistic_regressions_are_too_wide(seed):
     intercept = coverage.VIEW.run(replace(PRESETS["too-wide"].settings, seed=seed))
@@ -212,13 +190,6 @@ def test_qins_intervals_cover_and_logistic_regressions_are_too_wide(seed):
     assert intercept.qin.typical == pytest.approx(intercept.misses.std(), rel=0.12)
     slope = coverage.VIEW.run(replace(PRESETS["slope"].settings, seed=seed))
     assert slope.qin.coverage == slope.logistic.coverage == pytest.approx(0.95, abs=0.03)
-
-
-def test_tiny_samples_are_skewed_or_separated():
-    for result in over_seeds(PRESETS["tiny"], 2):
-        assert len(result.misses) < 390
-        assert skew(result.misses) > 1
-        assert skew(result.misses / result.qin.errors) < -0.5
 
 
 def test_with_no_shift_the_intercept_is_of_size_one_over_n_and_not_normal():

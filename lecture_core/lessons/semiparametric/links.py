@@ -122,7 +122,8 @@ def present(settings: Links, result: Mapping[str, Fits]) -> Display:
     errors = [f"the {link} link is off by **{number(fits.error, 2)}**" for link, fits in result.items()]
     right = f"Only the {settings.truth} link is right." if settings.truth in result else "Neither is right."
     sentence = f"At n = {SIZES[settings.row]:,} {' and '.join(errors)}. {right}"
-    return Display([_curve_chart(settings, result), _error_chart(settings, result)], readouts, sentence)
+    charts = [_curve_chart(settings, result), _error_chart(settings, result)]
+    return Display(charts, readouts, sentence, front=2)
 
 
 _SHOWN = ("size", "truth", "draws")

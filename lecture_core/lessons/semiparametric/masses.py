@@ -98,6 +98,8 @@ def present(settings: Example, laws: Laws) -> Display:
     likeliest, slope, at = laws.pooled.likeliest, laws.slope, Trail(laws)
     readouts = [
         Readout("Log-likelihood", at.log_likelihood, "The profile likelihood l, measured from no shift."),
+        Readout("Target law's mean", at.target_means[0], "Σ p·g·x, over all points.", Role.TARGET),
+        Readout("Target sample's mean", at.target_means[1], "The plain average.", Role.TARGET),
         Readout(
             "Likeliest slope",
             at.pooled.likeliest,
@@ -105,8 +107,6 @@ def present(settings: Example, laws: Laws) -> Display:
             Role.ESTIMATE,
             otherwise="no maximum",
         ),
-        Readout("Target law's mean", at.target_means[0], "Σ p·g·x, over all points.", Role.TARGET),
-        Readout("Target sample's mean", at.target_means[1], "The plain average.", Role.TARGET),
         Readout(
             "Largest gap", at.gap, "The greatest vertical distance from a solid curve to its dotted one."
         ),

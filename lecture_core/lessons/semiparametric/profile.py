@@ -159,19 +159,19 @@ def present(settings: Saddle, result: Result) -> Display:
         return Readout(label, value, help, role, otherwise="no maximum")
 
     readouts = [
-        Readout("Log-likelihood", at.log_likelihood, "l at your θ, from no shift.", otherwise="−∞"),
-        Readout("Multiplier λ", at.multiplier, "It makes the ratio average 1.", otherwise="no solution"),
         of_peak("Likeliest slope", at.pooled.likeliest, "Where the profile likelihood peaks.", Role.ESTIMATE),
+        of_peak(
+            "Standard error",
+            at.standard_error,
+            "Of the slope, from the curvature at the peak: a sharper peak gives a smaller one.",
+        ),
+        Readout("Multiplier λ", at.multiplier, "It makes the ratio average 1.", otherwise="no solution"),
+        Readout("Log-likelihood", at.log_likelihood, "l at your θ, from no shift.", otherwise="−∞"),
         of_peak(
             "Logistic slope",
             at.logistic_slope,
             "From a logistic regression that tells target points from source points.",
             Role.RIVAL,
-        ),
-        of_peak(
-            "Standard error",
-            at.standard_error,
-            "Of the slope, from the curvature at the peak: a sharper peak gives a smaller one.",
         ),
     ]
     return Display(

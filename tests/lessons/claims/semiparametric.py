@@ -1,0 +1,112 @@
+import numpy as np
+from scipy.stats import skew
+
+from lecture_core.charts.ratio import x_grid
+from lecture_core.lessons.semiparametric import profile
+from lecture_core.ratio import SemiParametric
+from lecture_core.teaching.standard import estimated_curve
+
+
+def peaks(at):
+    curve, x = estimated_curve(at.result), x_grid(at.result.scenario).ravel()
+    return x[1:-1][(curve[1:-1] > curve[:-2]) & (curve[1:-1] > curve[2:])]
+
+
+def means_agree(at):
+    x = at.result.pooled.x
+    return all(abs((fitted - own) @ x) < 1e-6 for fitted, own in (at.result.source, at.result.target))
+
+
+def spread(at, masses):
+    return np.sqrt(np.cov(at.result.pooled.x, aweights=masses, ddof=0))
+
+
+def drop(at):
+    return at.opening["Log-likelihood"] - at["Log-likelihood"]
+
+
+def closes_in(at, right, wrong):
+    floor = at.result[wrong].errors.mean(axis=1)
+    return abs(at[f"Rate, {right}"] + 0.5) < 0.15 and floor[-1] > max(
+        0.85 * floor[-3], 3 * at[f"Error, {right}"]
+    )
+
+
+def in_standard_errors(at):
+    return at.result.misses / at.result.qin.errors
+
+
+CLAIMS = {
+    "weights": {
+        "Stop at degree 1": lambda at: (
+            (np.diff(estimated_curve(at.result)) < 0).all() and at["Ratio error"] > 0.3
+        ),
+        "Allow degree 2": lambda at: at["Ratio error"] < 0.5 * at.but(ratio_degree=1)["Ratio error"],
+        "?rough": lambda at: at["Ratio error"] < 0.15,
+        "Try degree 2 on a ratio with two bumps": lambda at: len(peaks(at)) == 1 and abs(peaks(at)[0]) < 1,
+        "?bumps": lambda at: (
+            len(peaks(at)) == 2 and at["Ratio error"] < 0.5 * at.but(ratio_degree=3)["Ratio error"]
+        ),
+        "Make it huge": lambda at: np.allclose(at.result.weights, 1, atol=0.15),
+        "Pull them apart, with no penalty": lambda at: (
+            at.result.weights is None and "no maximum" in at.result.warnings[0]
+        ),
+    },
+    "masses": {
+        r"Set the slope $\beta$ to 0": lambda at: (
+            np.allclose([at.result.source.fitted, at.result.target.fitted], 1 / 60)
+            and at["Largest gap"] > 1.5 * at.opening["Largest gap"]
+        ),
+        "Make it steep": lambda at: at["Target law's mean"] > at["Target sample's mean"] and drop(at) > 2,
+        "Take the likeliest slope": lambda at: means_agree(at) and at["Largest gap"] < 0.13,
+        "Keep only ten target points": lambda at: (
+            [np.count_nonzero(masses) for masses in at.result.target] == [110, 10]
+        ),
+        "?narrow": lambda at: (
+            means_agree(at)
+            and spread(at, at.result.target.fitted) > 2 * spread(at, at.result.target.observed)
+            and at.but(n_source=300, n_target=300)["Largest gap"] > 0.75 * at["Largest gap"]
+        ),
+    },
+    "profile": {
+        "Try a slope of 0": lambda at: drop(at) > 2 * profile.DROP,
+        "?sharper": lambda at: 0.2 < at["Standard error"] / at.opening["Standard error"] < 0.45,
+        "Make the samples unequal": lambda at: np.allclose(
+            [at["Multiplier λ"], profile.MULTIPLIERS[profile.valley(at.result).argmin()]], 0.8
+        ),
+        "Raise the intercept": lambda at: at["Multiplier λ"] > 0.6 and drop(at) > 1,
+        "Go back to the peak": lambda at: abs(at["Likeliest slope"] - at["Logistic slope"]) < 1e-4,
+    },
+    "links": {
+        "Take 50 points a side": lambda at: (
+            at.result["softplus"].errors[0].max() > at.result["exponential"].errors[0].min()
+        ),
+        "Take 3,200": lambda at: closes_in(at, "softplus", "exponential"),
+        "Make the truth exponential": lambda at: closes_in(at, "exponential", "softplus"),
+        "?tent": lambda at: all(
+            fits.errors[-1].min() > max(0.25, 5 * fits.curves[-1].std(axis=0).mean())
+            for fits in at.result.values()
+        ),
+    },
+    "coverage": {
+        r"Check the intercept $\alpha$": lambda at: (
+            abs(at["Coverage, Qin"] - 0.95) < 0.03 and abs(in_standard_errors(at).std() - 1) < 0.12
+        ),
+        "compare its intervals": lambda at: (
+            at["Coverage, logistic"] > 0.99 and at["Std. error, logistic"] > 2 * at["Std. error, Qin"]
+        ),
+        "?slope": lambda at: (
+            at["Std. error, logistic"] == at["Std. error, Qin"]
+            and abs(at["Coverage, logistic"] - 0.95) < 0.03
+        ),
+        "Take ten points a side, far apart": lambda at: (
+            len(at.result.misses) < 390 and skew(at.result.misses) > 1 and skew(in_standard_errors(at)) < -0.5
+        ),
+        "Remove the shift": lambda at: at["Actual sd"] < 0.02 and in_standard_errors(at).std() < 0.7,
+    },
+}
+
+
+def work():
+    source, target = np.repeat([0.0, 1.0], [25, 5]), np.repeat([0.0, 1.0], [5, 5])
+    return SemiParametric(degree=1, penalty=0).fit(source=source, target=target).coefficients_[1]
