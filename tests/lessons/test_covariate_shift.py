@@ -53,12 +53,6 @@ class TestTheInputsMove:
         assert result.source_risk == pytest.approx(result.fit.risk)
         assert curves(LESSON.presets["still"].settings)[2][1, 0] < 1.1 * result.best.risk
 
-    def test_more_data_narrows_the_band_around_the_wrong_risk(self):
-        at = shift.MOVES.index(1)
-        low, high = curves(LESSON.presets["more-data"].settings)[2][:, at]
-        assert 0.2 < low < 0.293 < high
-        assert high - low < 0.6 * np.ptp(curves(shift.Shift())[2][:, at])
-
     def test_a_cubic_loses_little(self):
         result, at = shift.VIEW.run(LESSON.presets["cubic"].settings), shift.MOVES.index(1)
         assert curves(LESSON.presets["cubic"].settings)[2][1, at] < 1.15 * result.best.risk
@@ -90,12 +84,7 @@ class TestThreeKinds:
 
     def test_with_the_right_model_weights_change_nothing(self):
         values = list(readouts(shown("right-model")).values())
-        assert values == pytest.approx([0, 0, 0.48**2, 0.48**2, 0.75**2, 0.75**2])
-
-    def test_without_noise_label_shift_is_repaired(self):
-        values = readouts(shown("no-noise"))
-        assert values["Label, plain"] == values["Covariate, plain"] > 0.3
-        assert values["Label, weighted"] == 0
+        assert values == pytest.approx([0, 0.48**2, 0.75**2] * 2)
 
     def test_under_label_shift_weights_can_help_or_hurt(self):
         assert "cut it to **0.230** under label" in kinds.VIEW.display(kinds.Kinds()).sentence

@@ -83,9 +83,8 @@ def _chart(kind: str, outcome: Outcome, seed: int) -> Chart:
     alt = f"{kind} shift: source and target points, the target's curve, and fits with and without weights."
     chart = Chart(f"{kind} shift", Axis("x", taught.x_range), Axis("y", taught.y_range), alt=alt)
     add_densities(chart, taught, height=1.2, floor=taught.y_range[0])
-    for density in chart.traces:
-        # The points explain these two colours, and a narrow chart has no room for more legend.
-        density["showlegend"] = False
+    # The points explain these two colours, and a narrow chart has no room to name them again.
+    chart.traces = [trace | {"showlegend": False} for trace in chart.traces if trace["mode"] != "text"]
     source, target = (scenario.draw(POINTS_SHOWN, POINTS_SHOWN, seed) for scenario in (taught, tested))
     chart.points(source.x_source, source.y_source, Role.SOURCE, "Source", opacity=0.45)
     chart.points(target.x_target, target.y_target, Role.TARGET, "Target", size=5, opacity=0.85)
@@ -115,6 +114,7 @@ def present(settings: Kinds, result: dict[str, Outcome]) -> Display:
             ),
         ]
         changes.append(f"{_change(*outcome.excess.values())} under {kind.lower()} shift")
+    readouts.sort(key=lambda readout: readout.role is Role.UNWEIGHTED)
     sentence = "The numbers are excess risk. Perfect weights on x {}, {}, and {}.".format(*changes)
     if settings.strength == 0:
         sentence = "Nothing has shifted: every weight is 1, and with unlimited data no fit has excess risk."

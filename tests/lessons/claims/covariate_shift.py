@@ -1,0 +1,83 @@
+import numpy as np
+
+from lecture_core.lessons.covariate_shift import shift
+
+
+def band(at):
+    """The middle 90% of other samples' target risks."""
+    settings = at.settings
+    spread = shift.risk_curves(settings.n_source, settings.degree, settings.seed)[2]
+    return spread[:, shift.MOVES.index(settings.move)]
+
+
+def height(at, kind, fit):
+    """How far a fit runs above the target's curve, on average over the target."""
+    outcome = at.result[kind]
+    x, masses = outcome.tested.quadrature()
+    return masses @ (outcome.fits[fit].predict(x) - outcome.tested.regression(x))
+
+
+def worse(at):
+    return max(at["Risk if A"], at["Risk if B"])
+
+
+CLAIMS = {
+    "shift": {
+        "Start with no shift": lambda at: np.isclose(at["Source risk"], at["Target risk"]),
+        "Move the target": lambda at: (
+            at.result.sample.x_target.mean() < at.but(move=0.0).result.sample.x_target.mean() - 0.4
+            and np.allclose(at.result.scenario.regression([-1, 0.5, 2]), [0, -0.375, 6])
+        ),
+        "Compare two lines": lambda at: (
+            0.2 < at["Target risk"] < 0.4 and round(at["Best in class"], 3) == 0.094
+        ),
+        "?more-data": lambda at: (
+            abs(at["Target risk"] - 0.293) < 0.05
+            and band(at)[0] < 0.293 < band(at)[1]
+            and np.ptp(band(at)) < 0.6 * np.ptp(band(at.opening))
+        ),
+        "Fit a cubic": lambda at: np.allclose([at["Source risk"], at["Target risk"]], 0.09, atol=0.01),
+    },
+    "kinds": {
+        "Compare the three": lambda at: (
+            at["Covariate, weighted"] == 0
+            and max(height(at, "Label", "weighted"), height(at, "Concept", "weighted")) < -0.4
+        ),
+        "?label-shift": lambda at: (
+            np.allclose([at["Label, weighted"], at["Label, plain"], at.opening["Label, weighted"]], 0.48**2)
+            and at["Covariate, plain"] == 0
+        ),
+        "?no-noise": lambda at: at["Label, weighted"] == 0 < at["Label, plain"] == at["Covariate, plain"],
+        "Add much noise instead": lambda at: (
+            at["Label, weighted"] > 1.1 * at["Label, plain"]
+            and height(at, "Label", "weighted") < height(at, "Label", "plain")
+        ),
+    },
+    "data": {
+        "Start with three target points": lambda at: at["Excess, only x"] > 0.8 * at["Excess, nothing"],
+        "Take twenty": lambda at: 0.05 < at["Excess, only x"] / at["Excess, nothing"] < 0.15,
+        "?more-inputs": lambda at: (
+            np.allclose([at["Excess, only x"], at.opening["Excess, only x"]], 0.005, atol=0.001)
+            and at["Excess, only x"] > 5 * at["Excess, x and y"]
+        ),
+        "Remove the overlap": lambda at: (
+            min(at["Excess, nothing"], at["Excess, only x"]) > 1 and at["Excess, x and y"] < 0.005
+        ),
+    },
+    "truths": {
+        "Bet on A": lambda at: at["Risk if A"] < 0.11 and abs(at["Risk if B"] - 2) < 0.35,
+        "Go straight on instead": lambda at: (
+            at["Floor"] <= worse(at) < worse(at.but(guess=1.0))
+            and at["Risk if A"] > at.but(guess=1.0)["Risk if A"]
+        ),
+        "?two-truths": lambda at: worse(at) >= at["Floor"] == at.opening["Floor"],
+        "Bring the target inside": lambda at: np.isclose(at["Floor"], 0.09),
+    },
+}
+
+
+def work():
+    nights, numbers = np.array([0, 10]), np.linspace(0, 10, 101)
+    losses = (numbers[:, None] - nights) ** 2
+    source, target = losses @ [0.8, 0.2], losses @ [0.5, 0.5]
+    return target[source.argmin()] - target.min()
