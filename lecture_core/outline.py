@@ -11,7 +11,7 @@ from lecture_core.teaching.lesson import Lesson, lesson_file
 
 # Each name is a folder in ``lessons`` and a script in ``pages``.
 GROUPS = {
-    "Foundations": ("start", "covariate_shift", "adaptivity", "reweighting"),
+    "Foundations": ("start", "primer", "covariate_shift", "adaptivity", "reweighting"),
     "Estimating the ratio": (
         "separate_densities",
         "histogram",

@@ -1,0 +1,102 @@
+"""A Gaussian kernel on six fixed points: its bumps, their sum, and its matrix."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lecture_core.charts import Axis, Chart, Role
+from lecture_core.charts.chart import numbers
+from lecture_core.checks import Array
+from lecture_core.kernels import Gaussian
+from lecture_core.teaching.controls import log_stops
+from lecture_core.teaching.display import Display, Readout, Trail
+from lecture_core.teaching.settings import Settings, choice, stops
+from lecture_core.teaching.view import View
+
+POINTS = np.array([-2, -1.5, -1, 0.5, 1.5, 2])
+GRID = np.linspace(-3.5, 3.5, 281)
+HEIGHTS = {"one": [1, 0, 0, 0, 0, 0], "equal": [0.4] * 6, "mixed": [0.5, 1, 0.5, -1, 0.5, 1]}
+_NAMES = "ABCDEF"
+
+
+@dataclass(frozen=True)
+class Kernels(Settings):
+    bandwidth: float = stops(
+        r"Bandwidth $\sigma$", log_stops(0.1, 10.0), default=0.5, help="The width of a bump, in units of $x$."
+    )
+    bumps: str = choice(
+        "Bumps",
+        {"one": "One", "equal": "Six, equal", "mixed": "Six, mixed"},
+        default="one",
+        help="The heights of the bumps on the six points. They do not affect the matrix.",
+        spread=True,
+    )
+
+
+class Result(NamedTuple):
+    matrix: Array
+    bumps: Array  # one row a point, on the grid
+    total: Array
+    peaks: int
+
+
+def experiment(bandwidth: float, bumps: str) -> Result:
+    kernel = Gaussian(bandwidth)
+    scaled = np.array(HEIGHTS[bumps])[:, None] * kernel(POINTS, GRID)
+    total = scaled.sum(axis=0)
+    steps = np.diff(total)
+    peaks = int(np.sum((steps[:-1] > 0) & (steps[1:] <= 0) & (total[1:-1] > 0)))
+    return Result(kernel(POINTS).round(6), scaled, total, peaks)
+
+
+def _bumps_chart(settings: Kernels, result: Result) -> Chart:
+    one = settings.bumps == "one"
+    up = {"one": (-0.2, 1.15), "equal": (-0.4, 2.5), "mixed": (-1.2, 2.6)}[settings.bumps]
+    alt = "Six points, A to F, with " + ("a bump on A." if one else "a bump on each, and the bumps' sum.")
+    title = "Similarity to A" if one else "A sum of bumps"
+    chart = Chart(title, Axis("x", (GRID[0], GRID[-1])), Axis("height", up), alt=alt)
+    if one:
+        chart.band(GRID, 0, result.total, Role.SOURCE, "Bump").line(GRID, result.total, Role.SOURCE, "Bump")
+        chart.points(POINTS, result.matrix[0], Role.SOURCE, size=10, opacity=1)
+    else:
+        chart.lines(GRID, result.bumps, Role.SOURCE, "Bumps", opacity=0.8)
+        chart.line(GRID, result.total, Role.ESTIMATE, "Sum", width=3.5)
+    for x, name in zip(POINTS, _NAMES, strict=True):
+        chart.label(x, 0, name, Role.TRUE_WEIGHTS, yshift=-14)
+    return chart.points(POINTS, np.zeros(len(POINTS)), Role.TRUE_WEIGHTS, size=7, opacity=1, symbol="circle")
+
+
+def _matrix_chart(result: Result) -> Chart:
+    places = list(range(len(POINTS)))
+    ticks = {float(place): name for place, name in enumerate(_NAMES)}
+    alt = "The kernel's value for each pair of the six points, as a table. Stronger colour is more similar."
+    across, down = Axis("point", (-0.5, 5.5), ticks=ticks), Axis("point", (5.5, -0.5), ticks=ticks)
+    chart = Chart("The kernel matrix", across, down, alt=alt)
+    for axis in ("xaxis", "yaxis"):
+        chart.layout[axis] |= {"showgrid": False, "zeroline": False}
+    cells = {"type": "heatmap", "x": places, "y": places, "z": [numbers(row) for row in result.matrix]}
+    scale = [[0, Role.SOURCE.colour(0.04)], [1, Role.SOURCE.colour(0.6)]]
+    look = {"colorscale": scale, "zmin": 0, "zmax": 1, "showscale": False, "xgap": 2, "ygap": 2}
+    chart.add(cells | look)
+    for (row, column), value in np.ndenumerate(result.matrix):
+        chart.label(column, row, f"{value:.2f}", Role.TRUE_WEIGHTS)
+    return chart
+
+
+def present(settings: Kernels, result: Result) -> Display:
+    at = Trail(result)
+    readouts = [
+        Readout("A and B", at.matrix[0][1], "The similarity of two points 0.5 apart.", Role.SOURCE),
+        Readout("A and F", at.matrix[0][5], "The similarity of two points 4 apart.", Role.SOURCE),
+        Readout("Peaks", at.peaks, "How many peaks above 0 the sum of the bumps has.", Role.ESTIMATE),
+    ]
+    sentence = (
+        f"At this bandwidth, A's similarity to its neighbour B is **{result.matrix[0, 1]:.2f}**, and to the "
+        f"distant F **{result.matrix[0, 5]:.2f}**."
+    )
+    charts = [_bumps_chart(settings, result), _matrix_chart(result)]
+    return Display(charts, readouts, sentence, front=2 if settings.bumps == "one" else 3)
+
+
+VIEW = View("kernels", "Kernels", Kernels, ("bandwidth", "bumps"), experiment, present)
