@@ -46,7 +46,9 @@ def test_a_verdict_needs_an_interval_that_leaves_out_zero():
 
 def test_the_page_credits_every_table():
     for table in TABLES.values():
-        row = re.search(rf"\| {table.title} \| {len(table.frame):,} \|.*", LESSON.explanations["selection"])
+        row = re.search(
+            rf"\*\*{table.title}\*\*, {len(table.frame):,} rows.*(\n  .*)*", LESSON.explanations["selection"]
+        )
         assert all(doi in row[0] for doi in re.findall(r"doi:[\d.]+/\w+", table.credit))
 
 
@@ -243,11 +245,8 @@ def natural_readouts(settings):
     return found | {"closed": closed}
 
 
-@pytest.mark.parametrize("settings", [natural.Natural(), PRESETS["infants"].settings])
-def test_weights_close_about_two_thirds_of_two_natural_gaps(settings):
-    found = natural_readouts(settings)
-    assert found["closed"] == pytest.approx(2 / 3, abs=0.05)
-    assert found["Wins of 20"] == 20
+def test_the_goals_gain_often_vanishes_on_resamples():
+    assert natural_readouts(LESSON.exercises.goal.solution)["Wins of 20"] < 14
 
 
 def test_thin_overlap_doubles_the_error_and_is_announced():

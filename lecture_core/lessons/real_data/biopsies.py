@@ -148,6 +148,7 @@ def readouts(means: Means) -> list[Readout]:
         "Balanced": "weights that only give both classes the same total, and ignore the target",
     }
     help, at = "The share of the target that the SVM gets wrong, averaged over draws, with {}.", Trail(means)
-    return [Readout("Source points", at.n_source, "Biopsies kept from the pool, on average.")] + [
+    errors = [
         Readout(name, at.errors[name], help.format(how[name]), ROLES[name], percent=True) for name in how
     ]
+    return [*errors, Readout("Source points", at.n_source, "Biopsies kept from the pool, on average.")]

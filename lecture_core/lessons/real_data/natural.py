@@ -166,8 +166,8 @@ def present(settings: Natural, result: Result) -> Display:
     readouts = [
         Readout("No weights", at.errors["No weights"], "The target's mean squared error.", Role.UNWEIGHTED),
         Readout("Weighted", at.errors["Weighted"], "The same, for the weighted fit.", Role.ESTIMATE),
-        Readout("Fit on target", at.errors["Fit on target"], least, Role.TRUTH),
         Readout("Effective size", at.effective_size, f"What the {n:,} weighted source rows are worth."),
+        Readout("Fit on target", at.errors["Fit on target"], least, Role.TRUTH),
         Readout("Uncovered", at.uncovered, beyond, percent=True),
         Readout(f"Wins of {RESAMPLES}", at.wins, "Resamples of the source in which weights beat no weights."),
     ]

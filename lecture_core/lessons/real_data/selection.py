@@ -126,7 +126,7 @@ def present(settings: Selecting, result: Result) -> Display:
         f"weights make it **{weighted.text}**, and the {kept} rows count as **{number(effective, 2)}**."
     )
     charts = [_pool_chart(result.rows, _components(settings.table)), _outcome_chart(settings, result)]
-    return Display(charts, [*readouts, target, source, weighted], sentence)
+    return Display(charts, [target, source, weighted, *readouts], sentence)
 
 
 VIEW = View("selection", "Biased selection", Selecting, ("bias", "table", "rule"), experiment, present)
