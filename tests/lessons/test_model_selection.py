@@ -124,12 +124,6 @@ def test_weighted_cv_loses_narrowly_when_the_model_is_right():
         assert np.median((weighted - plain)[weighted > plain]) < 0.005
 
 
-def test_the_question_on_a_right_model_loads_enough_draws_to_show_its_answer():
-    preset = next(question.preset for question in LESSON.questions if question.id == "always")
-    for seed in range(4):
-        assert "a clear loss" in preset.view.display(replace(preset.settings, seed=seed)).sentence
-
-
 def test_weighting_only_the_score_spares_the_worst_picks():
     for plain, weighted, _ in picks_over_draws("unweighted-fits", 3):
         assert (weighted < plain).sum() > (weighted > plain).sum()

@@ -152,7 +152,7 @@ def present(knob: Knob, settings: Candidate, curves: Curves) -> Display:
     readouts = [
         Readout("Plain CV", at.plain[here], f"{where} the mean held-out squared error.", Role.UNWEIGHTED),
         Readout("Weighted CV", at.weighted[here], f"{where} the same, weighted by w.", Role.ESTIMATE),
-        Readout("Standard error", at.weighted_error[here], "Of weighted CV. It tends to be too small."),
         Readout("Target risk", at.risk[here], f"{where} exact, for the fit to all the points.", Role.TRUTH),
+        Readout("Standard error", at.weighted_error[here], "Of weighted CV. It tends to be too small."),
     ]
     return Display(charts, readouts, _verdict(knob, curves), breakdowns(scenario))

@@ -95,8 +95,8 @@ def present(settings: Bandwidth, losses: Losses) -> Display:
     readouts = [
         Readout("Training loss", at.training[here], f"{where} on the points fitted.", Role.SECOND_RIVAL),
         Readout("Held-out loss", at.held_out[here], f"{where} on points left out of the fit.", Role.ESTIMATE),
-        Readout("Standard error", at.held_out_error[here], "Of the held-out loss."),
         Readout("Ratio error", at.sweep.ratio_error[here], f"{where} mean distance from the true ratio."),
+        Readout("Standard error", at.held_out_error[here], "Of the held-out loss."),
         Readout(
             "Excess risk", at.sweep.excess[here], f"{where} the weighted line's target risk less the best's."
         ),

@@ -139,13 +139,13 @@ def present(settings: Kernels, results: Choice) -> Display:
         Readout(
             "MMD²", at.mmd.observed[here], f"{where} between the two samples, unweighted.", Role.ESTIMATE
         ),
-        Readout("Largest MMD²", at.mmd.largest, "Over all the bandwidths."),
         Readout(
             "p-value", at.mmd.p_value, f"Of the largest, from {SHUFFLES} shuffles. It is at least 0.005."
         ),
         Readout(
             "Ratio error", at.sweep.ratio_error[here], f"{where} distance from the true ratio.", Role.RIVAL
         ),
+        Readout("Largest MMD²", at.mmd.largest, "Over all the bandwidths."),
         Readout("Excess risk", at.sweep.excess[here], f"{where} of the weighted line.", Role.SECOND_RIVAL),
     ]
     evidence = "beyond chance" if mmd.p_value <= 0.05 else "but within chance"

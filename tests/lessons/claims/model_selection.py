@@ -1,0 +1,110 @@
+import numpy as np
+
+from lecture_core.lessons.model_selection import drift, knobs, luck
+from lecture_core.lessons.model_selection.curves import picks
+from lecture_core.lessons.model_selection.sweep import BANDWIDTHS
+
+
+def regret(at, rule):
+    """The target risk of plain CV's pick (0) or of weighted CV's (1), over the best on offer."""
+    return at.result.risk[picks(at.result)[rule]] / at.result.risk.min()
+
+
+def plain_power(at):
+    return knobs.POWERS[picks(at.result)[0]]
+
+
+def share_won(at):
+    plain, weighted, _ = (values[luck.SIZES.index(at.settings.size)] for values in at.result.excess.values())
+    return np.mean(weighted < plain)
+
+
+def loss_gap(at):
+    return at["Held-out loss"] - at["Training loss"]
+
+
+def peak(at):
+    return at.result.mmd.observed.argmax()
+
+
+def remembered(at):
+    """The share of draws on which history picks each degree."""
+    degrees = at.result.degrees["History"][drift.CENTRES.index(at.settings.today)]
+    return np.bincount(degrees, minlength=len(drift.DEGREES)) / len(degrees)
+
+
+CLAIMS = {
+    "complexity": {
+        "See what plain CV picks": lambda at: picks(at.result)[0] == 0 and 9 < regret(at, 0) < 11,
+        "Try a cubic": lambda at: abs(at["Weighted CV"] - at["Target risk"]) < 0.03 and regret(at, 1) < 1.1,
+        "Let the truth be a cubic": lambda at: min(picks(at.result)) >= 3,
+        "?wide": lambda at: (
+            at["Target risk"] > max(3 * at["Weighted CV"], at["Weighted CV"] + 5 * at["Standard error"])
+        ),
+    },
+    "flattening": {
+        "Try plain CV's pick": lambda at: plain_power(at) == 0 == at.result.risk.argmax(),
+        "?more": lambda at: (
+            plain_power(at) == 0
+            and regret(at, 0) > 2
+            and at.result.plain_error[0] < at.opening.result.plain_error[0]
+        ),
+        "Try a high power": lambda at: (
+            at["Weighted CV"] < 1.03 * at.result.weighted.min()
+            and at["Target risk"] < 1.03 * at.result.risk.min()
+        ),
+        "Use an estimate for both jobs": lambda at: (
+            regret(at, 1) < 1.03 and np.abs(at.result.ratio - at.opening.result.ratio).mean() < 0.3
+        ),
+        "Fit a cubic": lambda at: at.result.risk.max() < 1.1 * at.result.risk.min(),
+    },
+    "luck": {
+        "Start with 20 points": lambda at: share_won(at) > 0.6,
+        "Go to 320 points": lambda at: (
+            at["Median, weighted"] < 1.1 * at["Median, best"]
+            and at["Median, plain"] > 0.8 * at.but(size=20)["Median, plain"]
+        ),
+        "?always": lambda at: (
+            "a clear loss" in at.display.sentence and at["Median, weighted"] - at["Median, plain"] < 0.001
+        ),
+        "Choose the degree of an unweighted fit": lambda at: (
+            abs(at["Median, plain"] - at["Median, weighted"]) < 0.01
+            and at["90th pct, weighted"] < at["90th pct, plain"] / 4
+        ),
+    },
+    "estimator": {
+        "Take the narrowest kernel": lambda at: at["Training loss"] < -3 and at["Held-out loss"] > -0.5,
+        "Widen it": lambda at: (
+            abs(loss_gap(at)) < loss_gap(at.but(bandwidth=0.03)) / 3
+            and BANDWIDTHS[at.result.held_out.argmin()] >= 0.25
+        ),
+    },
+    "kernels": {
+        "Go to the peak": lambda at: BANDWIDTHS[peak(at)] == 1 and at["Ratio error"] < 0.5,
+        "?noise": lambda at: (
+            BANDWIDTHS[peak(at)] <= 0.25
+            and 0.35 < at.result.sweep.ratio_error[peak(at)] < 0.7
+            and at.result.mmd.observed.min() > 0
+            and at["p-value"] > 0.05
+        ),
+        "Try two bumps and a small ridge": lambda at: (
+            peak(at) == at.settings.position < at.result.sweep.ratio_error.argmin()
+            and at["Excess risk"] < 0.02
+        ),
+    },
+    "drift": {
+        "Remember eight": lambda at: (
+            remembered(at)[1] > 0.75
+            and "a clear win" in at.display.sentence
+            and "too close to call" in at.opening.display.sentence
+        ),
+        "Remember just two labels": lambda at: 0 < remembered(at).min() <= remembered(at).max() < 0.4,
+        "Move today's target to the bend": lambda at: (
+            remembered(at)[1] > 0.6 and "a clear loss" in at.display.sentence
+        ),
+    },
+}
+
+
+def work():
+    return np.repeat([2, 0.6, 0.25], [1, 4, 16]).mean()  # each point, copied in proportion to its ratio
