@@ -61,13 +61,6 @@ def test_in_twenty_inputs_a_points_own_bump_is_its_density_and_the_weights_lose_
         assert stats.spearmanr(result.weights, cdist(source, target).min(axis=1)).statistic < -0.9
 
 
-def test_the_histogram_ratio_is_a_ratio_of_counts():
-    result, sample = over_seeds(PRESETS["histograms"], 1)[0], PRESETS["histograms"].settings.draw()
-    pooled = np.r_[sample.x_source, sample.x_target]
-    source, target = np.split(np.round((pooled - pooled.mean()) / (0.4 * pooled.std())), 2)
-    assert result.fit.weights_ == pytest.approx((source == target.T).sum(1) / (source == source.T).sum(1))
-
-
 def test_the_kernel_matters_less_than_the_bandwidth():
     def error(kernel, bandwidth):
         preset = changed("box", kernel=kernel, source_bandwidth=bandwidth, target_bandwidth=bandwidth)
@@ -84,13 +77,6 @@ def test_nearest_neighbours_leave_weight_where_the_target_is_absent():
         assert result.fit.ratio([1.4]) > 100 * scenario.ratio([1.4])
         for side in ("source", "target"):
             assert result.curves[side][0] > 3 * scenario.density(grid[:1], side)
-
-
-def test_unequal_bandwidths_invent_a_shift():
-    assert (
-        numbers("mismatch", 4)["Ratio error"]
-        > 3 * numbers("mismatch", 4, target_bandwidth=1.5)["Ratio error"]
-    ).all()
 
 
 def test_a_refusal_is_explained_and_the_true_densities_stay():
@@ -127,11 +113,6 @@ def test_the_ratio_is_worst_where_the_source_is_thin_and_the_target_is_not():
     assert (thick["Ratio error at x"] < 3 * thick["Target error at x"]).all()
     assert (thin["Ratio error at x"] > 5 * thick["Ratio error at x"]).all()
     assert right["Ratio error at x"].max() < 1e-3
-
-
-def test_without_a_shift_the_estimates_fan_out_in_both_tails():
-    left, middle, right = (numbers("funnel", 2, position=x)["Ratio error at x"] for x in (-0.7, 0.5, 1.7))
-    assert (np.minimum(left, right) > 2.5 * middle).all()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -91,12 +91,10 @@ def present(settings: Denominator, result: Result) -> Display:
     typical = "The median over the draws of the distance from the truth, at this x."
     readouts = [
         Readout("Source density", at.truths["source"], "The true denominator at this x.", Role.SOURCE),
-        Readout("True ratio", at.truths["ratio"], "At this x.", Role.TRUE_WEIGHTS),
-        *(
-            Readout(f"{side.title()} error at x", at.errors[side], typical, role)
-            for side, role in ROLES.items()
-        ),
+        Readout("Source error at x", at.errors["source"], typical, Role.SOURCE),
         Readout("Ratio error at x", at.errors["ratio"], typical, Role.ESTIMATE),
+        Readout("Target error at x", at.errors["target"], typical, Role.TARGET),
+        Readout("True ratio", at.truths["ratio"], "At this x.", Role.TRUE_WEIGHTS),
     ]
     sentence = (
         f"At x = {x:g} the source density is **{number(below, 2)}**. Typical errors of ".replace("-", "−")

@@ -26,9 +26,9 @@ DIMENSIONS = (1, 2, 5, 10, 20)
 DRAWS = 4
 _CASES = {
     "separate": (Role.ESTIMATE, "each density is estimated for its own sake"),
+    "no weights": (Role.UNWEIGHTED, "w = 1"),
     "shared": (Role.RIVAL, "both estimates share one bandwidth or k, tuned for the ratio"),
     "logistic": (Role.SECOND_RIVAL, "logistic regression estimates the ratio directly"),
-    "no weights": (Role.UNWEIGHTED, "w = 1"),
 }
 
 
@@ -120,7 +120,7 @@ def present(settings: Nuisance, study: Mapping[int, Outcome]) -> Display:
         if name in errors
     ]
     meaning = "Of the separate estimate, before rescaling. The true ratio averages 1."
-    readouts.append(Readout("Mean weight", at.mean_weight, meaning, Role.ESTIMATE))
+    readouts.insert(2, Readout("Mean weight", at.mean_weight, meaning, Role.ESTIMATE))
     error, plain, alone = errors["separate"], errors["no weights"], study[1].mean_errors["separate"]
     sentence = (
         f"With {d} input{'s' * (d > 1)}, separate estimates give a ratio error of **{number(error, 2)}**, "

@@ -108,7 +108,7 @@ def present(settings: Rough, result: Result) -> Display:
         _ratio_chart(scenario, settings.grid_points, here),
         _error_chart(settings.bandwidth, here, curves),
     ]
-    return Display(charts, [source, ratio, *rules, unweighted], sentence)
+    return Display(charts, [source, ratio, unweighted, *rules], sentence)
 
 
 VIEW = View("rough", "Rough densities", Rough, ("bandwidth", "scenario"), experiment, present)
