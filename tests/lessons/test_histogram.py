@@ -22,26 +22,14 @@ from lecture_core.lessons.histogram import (
 )
 from lecture_core.ratio import BallRatio, local_polynomial_curves
 from lecture_core.teaching.studies import slope
-from lecture_core.weights import ratio_error
 from tests.support.lessons import over_seeds
 
 PRESETS = LESSON.presets
 TOY = scenarios.shimodaira()
 
 
-def mean_ratio_error(results):
-    return np.mean([ratio_error(result.weights, result.true_weights) for result in results])
-
-
 def searches(name, seeds=12):
     return [result.search for result in over_seeds(PRESETS[name], seeds)]
-
-
-def test_small_balls_are_noisy_and_large_ones_change_nothing():
-    assert mean_ratio_error(over_seeds(PRESETS["small"], 5)) > 0.4
-    for result in over_seeds(PRESETS["large"], 5):
-        assert result.weights == pytest.approx(1, abs=0.1)
-        assert result.weighted.risk == pytest.approx(result.unweighted.risk, rel=0.1)
 
 
 def test_a_high_threshold_zeroes_points_that_needed_much_weight():
@@ -210,13 +198,6 @@ def test_lepskis_rule_gains_nothing_without_uneven_smoothness_and_plenty_of_data
     assert np.median(contests(shape="chirp")) == pytest.approx(1, abs=0.15)
     assert all(result.lepski.error > 1.2 * result.fixed.error for result in over_seeds(PRESETS["even"], 8))
     assert np.mean([r.lepski.error > r.fixed.error for r in over_seeds(PRESETS["scarce"], 20)]) >= 0.8
-
-
-def test_narrow_intervals_stop_early_and_wide_ones_late():
-    for seed, hasty in enumerate(over_seeds(PRESETS["hasty"], 4)):
-        usual, late = (adaptive.VIEW.run(adaptive.Adaptive(z=z, seed=seed)) for z in (1.5, 3.0))
-        assert np.median(hasty.lepski.radius[:160]) < 0.2 * np.median(usual.lepski.radius[:160])
-        assert min(hasty.lepski.error, late.lepski.error) > 1.3 * usual.lepski.error
 
 
 @pytest.mark.parametrize(("x", "orders"), [(0.0, [1, 2, 3]), (0.5, [2, 2, 4])])

@@ -98,16 +98,15 @@ def _charts(settings: Smoothness, result: Compared) -> list[Chart]:
 
 def present(settings: Smoothness, result: Compared) -> Display:
     (ours, slides), used, at = result.errors[-1], result.radii[-1], Trail(result)
-    readouts = []
-    for k, rule in enumerate(("balanced", "slide's")):
-        role = _RULES[k][0]
-        readouts += [
-            Readout(f"Radius, {rule}", at.radii[-1][k], "At n = 30,000, in the units of x.", role),
-            Readout(
-                f"Error, {rule}", at.errors[-1][k], "E₁|ŵ − w| at n = 30,000, averaged over draws.", role
-            ),
-            Readout(f"Slope, {rule}", at.slopes[k], study.SLOPE_HELP, role),
-        ]
+    readouts = [
+        Readout(f"{name}, {rule}", pair[k], meaning, _RULES[k][0])
+        for name, pair, meaning in (
+            ("Error", at.errors[-1], "E₁|ŵ − w| at n = 30,000, averaged over draws."),
+            ("Slope", at.slopes, study.SLOPE_HELP),
+            ("Radius", at.radii[-1], "At n = 30,000, in the units of x."),
+        )
+        for k, rule in enumerate(("balanced", "slide's"))
+    ]
     if settings.beta == 1:
         sentence = (
             f"At β = 1 the two radii are the same, and the error at n = 30,000 is **{number(ours, 2)}**."
