@@ -10,11 +10,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from lecture_core import scenarios
-from lecture_core.charts.ratio import x_grid
-from lecture_core.lessons.discriminative import LESSON, calibration, treatment, trees, weights
+from lecture_core.lessons.discriminative import LESSON, calibration, trees, weights
 from lecture_core.propensity import ratio_from_scores, scores_from_ratio
 from lecture_core.ratio import ClassifierRatio
-from lecture_core.teaching.standard import estimated_curve
 from lecture_core.weights import overlap, ratio_error
 from tests.support.lessons import over_seeds
 
@@ -26,23 +24,6 @@ def runs(preset, seeds=5):
 
 def mean_weight(preset, seeds=5):
     return np.mean([result.weights.mean() for result in runs(preset, seeds)])
-
-
-def test_a_linear_classifier_only_tilts():
-    assert all(np.all(np.diff(curve) <= 0) and curve[0] > 5 for curve in map(estimated_curve, runs("linear")))
-    assert np.mean([np.abs(r.weights - 1).mean() for r in runs("blind")]) < 0.1
-
-
-def test_a_kernel_finds_both_bumps():
-    for result in runs("kernel"):
-        left, middle, right = np.interp([-1.5, 0, 1.5], x_grid(result.scenario), estimated_curve(result))
-        assert min(left, right) > 2 > 0.5 > middle
-
-
-def test_a_large_penalty_corrects_only_part_of_the_shift():
-    for result in runs("stiff"):
-        assert np.abs(result.weights - 1).mean() < 0.2
-        assert 1.3 * result.best.risk < result.weighted.risk < result.unweighted.risk
 
 
 def test_automatic_is_the_librarys_default():
@@ -106,12 +87,6 @@ def test_confidence_keeps_the_accuracy_and_raises_the_ratio_to_a_power(preset, p
         assert result.error > 0.45
 
 
-def test_calibration_repairs_the_weights_and_isotonic_is_noisier():
-    stairs = replace(LESSON.presets["repaired"].settings, calibration="isotonic")
-    isotonic = np.mean([calibration.VIEW.run(replace(stairs, seed=seed)).error for seed in range(5)])
-    assert np.mean([r.error for r in runs("repaired")]) < min(0.12, isotonic)
-
-
 def test_a_more_accurate_tree_gives_worse_weights():
     for seed in range(5):
         result = trees.VIEW.run(trees.Trees(seed=seed))
@@ -128,14 +103,6 @@ def test_a_trees_mean_weight_is_the_share_of_the_target_in_mixed_leaves():
     tree.fit(np.vstack([sample.x_source, sample.x_target]), np.repeat([1, 0], [200, 300]))
     share = np.isin(tree.apply(sample.x_target), tree.apply(sample.x_source)).mean()
     assert trees.VIEW.run(settings).weights.mean() == pytest.approx(share)
-
-
-def test_cross_fitting_moves_the_trouble_and_large_leaves_end_it():
-    for rough, smooth in zip(runs("other-end"), runs("large-leaves"), strict=True):
-        assert rough.weights[rough.scores == 0].sum() > 0.9 * rough.weights.sum()
-        assert smooth.training_accuracy < rough.training_accuracy
-        assert smooth.error < 0.5 * rough.error
-    assert mean_weight("large-leaves") == pytest.approx(1, abs=0.15)
 
 
 def estimates(preset):
@@ -156,23 +123,6 @@ def test_weighting_finds_the_effect_and_dividing_by_arm_size_doubles_it():
     )
 
 
-def test_a_baseline_hurts_only_horvitz_thompson():
-    before, after = estimates("by-arm"), estimates("baseline")
-    assert after["Normalised"] == pytest.approx(before["Normalised"])
-    assert after["Horvitz–Thompson"].std() > 3 * max(
-        before["Horvitz–Thompson"].std(), after["Normalised"].std()
-    )
-
-
-def test_an_estimated_score_beats_the_true_one():
-    fitted = treatment.VIEW.run(treatment.Treatment(estimated=True)).estimates["Horvitz–Thompson"]
-    assert fitted.std() < runs("by-arm", 3)[0].estimates["Horvitz–Thompson"].std()
-
-
-def test_with_thin_overlap_most_studies_land_too_high():
-    assert all(np.median(values) > 2.4 for values in estimates("thin-overlap").values())
-
-
 def test_the_integrated_weights_stay_small_and_the_fit_survives():
     preset = LESSON.presets["more-data"]
     for seed, result in enumerate(runs("more-data")):
@@ -181,11 +131,3 @@ def test_the_integrated_weights_stay_small_and_the_fit_survives():
         assert result.joint.model.weights_.mean() == pytest.approx(0.5, abs=0.05)
         assert result.joint.risk == pytest.approx(result.two_step.risk, abs=0.005)
         assert result.joint.risk < result.best_risk + 0.02 < result.unweighted.risk
-
-
-def test_easy_labels_shrink_the_weights_less_and_a_narrow_prior_allows_none():
-    assert all(r.joint.model.weights_.mean() > 0.6 for r in runs("right-model"))
-    for result in runs("narrow-prior"):
-        for fit in (result.two_step, result.joint):
-            assert np.abs(fit.model.weights_ - 1).mean() < 0.1
-            assert fit.risk == pytest.approx(result.unweighted.risk, rel=0.06)

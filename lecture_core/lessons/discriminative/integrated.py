@@ -113,12 +113,12 @@ def present(settings: Integrated, result: Result) -> Display:
     at = Trail(result)
     risk, mean = "The expected log-loss on the target.", "The mean weight of the source points."
     readouts = [
-        Readout("Risk, no weights", at.unweighted.risk, risk, Role.UNWEIGHTED),
-        Readout("Risk, two-step", at.two_step.risk, risk, Role.RIVAL),
-        Readout("Risk, integrated", at.joint.risk, risk, Role.ESTIMATE),
-        Readout("Best in class", at.best_risk, "The lowest target risk for a model of this degree."),
         Readout("Weight, two-step", at.two_step.mean_weight, mean, Role.RIVAL),
         Readout("Weight, integrated", at.joint.mean_weight, mean, Role.ESTIMATE),
+        Readout("Risk, integrated", at.joint.risk, risk, Role.ESTIMATE),
+        Readout("Risk, two-step", at.two_step.risk, risk, Role.RIVAL),
+        Readout("Risk, no weights", at.unweighted.risk, risk, Role.UNWEIGHTED),
+        Readout("Best in class", at.best_risk, "The lowest target risk for a model of this degree."),
     ]
     sentence = (
         f"The integrated weights average **{number(result.joint.mean_weight, 2)}**; "

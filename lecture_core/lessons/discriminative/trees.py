@@ -147,10 +147,10 @@ def present(settings: Trees, result: Result) -> Display:
     distance = "Mean distance from the true ratio, of the weights rescaled to mean 1."
     readouts = [
         Readout("Training accuracy", at.training_accuracy, "On the points that it saw.", percent=True),
-        Readout("Held-out accuracy", at.held_out_accuracy, "On points that it did not.", percent=True),
         Readout("Ratio error", at.error, distance, Role.ESTIMATE, otherwise="all zero"),
-        Readout("Error, logistic", at.logistic_error, "The same for the tuned logistic regression."),
         Readout("Mean weight", at.mean_weight, "Before any rescaling. A ratio averages 1."),
+        Readout("Held-out accuracy", at.held_out_accuracy, "On points that it did not.", percent=True),
+        Readout("Error, logistic", at.logistic_error, "The same for the tuned logistic regression."),
         Readout("Largest weight", at.largest_weight, "Before any rescaling, and capped at n₁."),
     ]
     return Display([_ends_chart(settings, result), ratio], readouts, _sentence(settings, result))
