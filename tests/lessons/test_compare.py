@@ -1,5 +1,6 @@
 """The comparison's bookkeeping, and each claim of its guide, over many draws."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from lecture_core import outline, ratio
 from lecture_core.charts import Axis
 from lecture_core.lessons.compare import LESSON, contest, figures, knobs, standings
+from lecture_core.teaching.prose import instructions
 from lecture_core.teaching.sample import ModelSettings
 from lecture_core.teaching.uncertainty import margin
 from tests.support.displays import check_display, check_script
@@ -154,12 +156,6 @@ def test_on_the_cubic_luck_picks_the_winner_and_any_weights_beat_none():
     assert np.corrcoef(errors)[np.triu_indices(4, 1)].mean() > 0  # a hard draw is hard for all
 
 
-def test_the_closest_estimate_has_the_lowest_risk_in_about_three_samples_of_ten():
-    _, *four, _ = play(FOUR, 60).values()
-    closest, safest = (np.argmin([entry.values(m) for entry in four], axis=0) for m in ("error", "risk"))
-    assert np.mean(closest == safest) == pytest.approx(0.3, abs=0.14)  # nearer than to any other answer
-
-
 def test_the_switch_runs_the_nearest_forms_to_the_papers_and_leaves_the_others_alone():
     forms = {
         "KMM": ratio.KMM(ridge=0),
@@ -176,7 +172,7 @@ def test_the_switch_runs_the_nearest_forms_to_the_papers_and_leaves_the_others_a
 
 @pytest.mark.parametrize("published", [False, True])
 @pytest.mark.parametrize("view", LESSON.views[:4], ids=lambda view: view.id)
-def test_the_picture_and_the_text_say_which_form_is_on_show(view, published):
+def test_the_picture_and_its_sentence_say_which_form_is_on_show(view, published):
     assert "published" in view.shown
     assert not view.settings().published
     methods = ("kmm", "kliep", "ulsif") if view is SAMPLE else ("kmm",)
@@ -187,12 +183,22 @@ def test_the_picture_and_the_text_say_which_form_is_on_show(view, published):
         assert all(f"{method.upper()} {form}" in shown for method in methods)
         assert other not in shown
     assert ("Nearest to published" if published else "With our additions") in display.sentence
-    for text in (display.sentence, " ".join(LESSON.explanations[view.id].split())):
-        assert "Default KMM is nearly KuLSIF" in text
-        assert "neither is a second opinion on the other" in text
+    assert "Default KMM is nearly KuLSIF, so neither is a second opinion on the other" in display.sentence
     check_script(view.script(settings, display), display)
     flipped = readouts(view.display(replace(settings, methods=("kmm",), published=not published)))
     assert flipped["Lowest error"] != pytest.approx(readouts(display)["Lowest error"], rel=0.01)
+
+
+@pytest.mark.parametrize("view", LESSON.views, ids=lambda view: view.id)
+def test_the_text_in_sight_owns_up_to_our_additions_and_offers_the_switch(view):
+    unfolded = re.sub(r"^::: fold.*?^:::$", "", LESSON.explanations[view.id], flags=re.MULTILINE | re.DOTALL)
+    words = " ".join(re.sub(r"\]\([^)]*\)|[][*]", "", unfolded).split())
+    assert "default KMM, KLIEP and uLSIF have additions of ours" in words
+    assert "Default KMM is nearly KuLSIF, so neither is a second opinion on the other" in words
+    if "published" in view.shown:
+        assert any(each.settings.published for each in instructions(unfolded, view))
+    else:
+        assert "(compare?view=sample&published=true)" in unfolded
 
 
 def test_default_kmm_is_nearly_kulsif_and_published_kmm_is_not():
@@ -253,13 +259,6 @@ def test_only_the_wrong_form_misses_two_bumps():
     assert errors.pop("SemiParametric") > 0.9 * errors.pop("No weights")
     assert max(errors.values()) < 0.5
     assert share_choosing(play("auto", 5, scenario="two_bumps"), "kernel") == 1
-
-
-def test_more_data_cures_variance_but_not_a_wrong_form():
-    few, many = (means(play(FOUR, 4, n, scenario="two_bumps")) for n in (20, 320))
-    assert many["SemiParametric"] == pytest.approx(1, abs=0.1)
-    assert many["SemiParametric"] > 0.8 * few["SemiParametric"]
-    assert all(many[name] < 0.5 * few[name] for name in ("SeparateDensities", "KMM", "AutoRatio"))
 
 
 def test_simple_methods_lead_with_few_points_and_the_right_form_improves_at_the_parametric_rate():

@@ -31,10 +31,10 @@ def readouts(standings: Standings) -> list[Readout]:
         return Readout(label, value, f"{entry.name}: the {_COLUMNS[measure].lower()}{averaged}.", role)
 
     return [
-        readout("Error, no weights", standings.unweighted, "error", Role.UNWEIGHTED),
         readout("Lowest error", None, "error", Role.ESTIMATE),
         readout("Risk, no weights", standings.unweighted, "risk", Role.UNWEIGHTED),
         readout("Lowest risk", None, "risk", None),
+        readout("Error, no weights", standings.unweighted, "error", Role.UNWEIGHTED),
         readout("Risk, true weights", standings.truly_weighted, "risk", Role.TRUE_WEIGHTS),
         Readout("Best in class", at.best_risk, "The lowest target risk of any model of this form."),
     ]
