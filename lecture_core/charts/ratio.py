@@ -6,6 +6,7 @@ from lecture_core.charts.chart import Axis, Chart
 from lecture_core.charts.palette import Role
 from lecture_core.checks import Array
 from lecture_core.scenarios import Sample, Scenario
+from lecture_core.scenarios.laws import Law
 
 #: Beyond this many markers a chart says no more and repaints slowly. The first ones are drawn.
 MAX_MARKERS = 500
@@ -72,12 +73,19 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     chart.band(grid, floor, floor + scale * source, Role.SOURCE, "Source law", opacity=0.2)
     chart.band(grid, floor, floor + scale * target, Role.TARGET, "Target law", opacity=0.24)
     # The source's name lies above its law, away from the target, and the target's inside its own.
-    middles = [float(law.quantile(np.array(0.5))) for law in laws]
+    middles = [_thick_part(law, grid) for law in laws]
     sides = ("right", "left") if middles[0] >= middles[1] else ("left", "right")
     (low, high), top = scenario.x_range, scale * max(source.max(), target.max())
-    places = np.clip(middles, low + 0.3 * (high - low), high - 0.3 * (high - low))
+    margins = np.array([0.3, 0.12]) * (high - low)
+    places = np.clip(middles, low + margins, high - margins)
     chart.tag(places[0], floor + scale * source.max() + 0.07 * top, "Source law", Role.SOURCE, sides[0])
     return chart.tag(places[1], floor + 0.33 * scale * target.max(), "Target law", Role.TARGET, "center")
+
+
+def _thick_part(law: Law, grid: Array) -> float:
+    """The median, unless that lies in a valley."""
+    median, density = law.quantile(np.array([0.5])), law.density(grid)
+    return float(median[0] if law.density(median)[0] > 0.3 * density.max() else grid[density.argmax()])
 
 
 def shade_uncovered(chart: Chart, scenario: Scenario, label: str = "") -> Chart:

@@ -28,6 +28,7 @@ def mount(part: Part, key: str | None = None) -> None:
         "scripts": scripts_path(),
         "plotly": PLOTLY_PATH,
         "katex": internals.katex_path(),
+        "katexPrefix": internals.KATEX_PREFIX,
         "darkSwaps": dark_swaps(),
         "selectors": internals.SELECTORS,
     }

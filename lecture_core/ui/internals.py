@@ -36,6 +36,8 @@ SELECTORS = {
     "button-group": "[data-testid=stButtonGroup]",
     "dropzone": "[data-testid=stFileUploaderDropzone]",
 }
+#: Streamlit's KaTeX is newer than its style sheet for it, which knows most classes without this prefix.
+KATEX_PREFIX = "katex-(?!display|error|html|mathml)"
 # Left to guess where its server is, a deep link first logs two failed requests. And Streamlit's dialog
 # about a lost connection would cover the picture; the page has a notice of its own.
 _HINTS = (

@@ -16,7 +16,8 @@ from lecture_core.ui.parts import button, fold
 
 def view_text(lesson: Lesson, view: AnyView) -> str:
     entry = outline.entry(lesson.name)
-    kind = "Core" if tours.is_core(lesson.name, view.id) else "Going further"
+    further = "Going further" if tours.core_minutes(lesson.name) else "Optional"
+    kind = "Core" if tours.is_core(lesson.name, view.id) else further
     facts = [f"<b>{kind}</b>", f"{entry.views[view.id].minutes} min"]
     if view is lesson.views[0] and entry.needs:
         facts.append(f"Builds on {prerequisites(entry)}")

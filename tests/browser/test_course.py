@@ -248,6 +248,12 @@ def test_katex_can_set_every_formula_of_the_course(page, address):
     assert not broken
 
 
+def test_formulas_get_the_styles_of_their_style_sheet(page, address):
+    formula = move_to(page, f"{address}/primer?view=kernels").locator(".lab-displayed .katex-html").first
+    size = "(part) => parseFloat(getComputedStyle(part).fontSize)"
+    assert formula.locator(".msupsub .mtight").first.evaluate(size) < 0.8 * formula.evaluate(size)
+
+
 def test_a_pointer_opens_its_lessons_notes_on_the_reference_page(page, address):
     move_to(page, f"{address}/kmm?seed=0")
     link(page, "Where this differs from the slides").click()

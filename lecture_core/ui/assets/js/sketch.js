@@ -49,10 +49,12 @@ export function sketch(pen, trace, toX, toY) {
   if (trace.mode.includes("markers")) points.forEach((point, index) => point && mark(pen, trace.marker, point, index));
 }
 
-function write(pen, { text, textposition, textfont }, [x, y]) {
+function write(pen, { text, textposition, textfont, halo }, [x, y]) {
   // Plotly names the side on which the text lies, and a canvas the end by which it is held.
   const textAlign = { "middle left": "right", "middle right": "left" }[textposition] ?? "center";
+  Object.assign(pen, { shadowColor: halo, shadowBlur: 4 });
   Object.assign(pen, { textAlign, textBaseline: "middle", fillStyle: textfont.color }).fillText(text[0], x, y);
+  pen.shadowBlur = 0;
 }
 
 function curve(pen, { line, fill, fillcolor }, points) {

@@ -28,6 +28,11 @@ export function themed(chart, { background, text, font, scale, dark, pointed }) 
   if (data.some(({ name }) => pointed.includes(name))) {
     for (const trace of data) if (!pointed.includes(trace.name)) trace.opacity = 0.3;
   }
+  // A curve's name lies over the other curves, on a halo.
+  data.sort((one, other) => (one.mode === "text") - (other.mode === "text"));
+  for (const name of data.filter(({ mode }) => mode === "text")) {
+    [name.halo, name.textfont.shadow] = [background, Array(3).fill(`0 0 2px ${background}`).join()];
+  }
   const byTouch = matchMedia("(pointer: coarse)").matches; // the toolbar then always shows, in the margin
   const axis = {
     gridcolor: "rgba(128,128,128,0.14)",
