@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lecture_core.charts.handle import Handle, Tie
 from lecture_core.charts.palette import Role
 from lecture_core.checks import Array
 
@@ -80,6 +81,10 @@ class Chart:
         self.title, self.x, self.y, self.alt = title, x, y, alt
         self.traces: list[Json] = []
         self._conventions: set[str] = set()
+        self.handles: tuple[Handle, ...] = ()
+        #: If it draws a scenario's two densities, their floor and scale; and whether it draws its true curve.
+        self.laws: tuple[float, float] | None = None
+        self.has_curve = False
         self.layout: Json = {"xaxis": x.layout(), "yaxis": y.layout(), "shapes": [], "annotations": []}
 
     @property
@@ -280,6 +285,14 @@ class Chart:
             "textfont": {"color": role.colour(), "weight": 600},
         }
         return self.add(_scatter([x], [y], "text") | look | {"showlegend": False, "hoverinfo": "skip"}, name)
+
+    def handle(
+        self, x: float, y: float, role: Role, label: str, across: Tie | None = None, up: Tie | None = None
+    ) -> Self:
+        """Something to drag. ``teaching.handles.tie`` joins each direction to a setting."""
+        if across or up:
+            self.handles += (Handle(float(x), float(y), role, label, across, up),)
+        return self
 
     def _rule(self, place: Json, role: Role, label: str, anchors: Json) -> Self:
         line = {"color": role.colour(), "width": 1.5, "dash": role.dash}

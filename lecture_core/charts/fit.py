@@ -47,6 +47,7 @@ def fit_chart(
     chart.points(x, y, Role.TARGET, "Target", size=5, opacity=0.85)
     grid = x_grid(scenario, 81)
     chart.line(grid, scenario.regression(grid), Role.TRUTH, "True curve", width=2)
+    chart.has_curve = True
     for fit in fits:
         width = 3.5 if fit.role is Role.ESTIMATE else 2.5
         chart.line(grid, fit.model.predict(grid).clip(-1e3, 1e3), fit.role, fit.name, width=width)

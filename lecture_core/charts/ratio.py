@@ -70,6 +70,7 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     grid = x_grid(scenario, max(121, 8 * len(laws[0].panels(1))))
     source, target = (law.density(grid) for law in laws)
     scale = 1 if height is None else height / max(source.max(), target.max())
+    chart.laws = floor, scale
     chart.band(grid, floor, floor + scale * source, Role.SOURCE, "Source law", opacity=0.2)
     chart.band(grid, floor, floor + scale * target, Role.TARGET, "Target law", opacity=0.24)
     # The source's name lies above its law, away from the target, and the target's inside its own.

@@ -1,12 +1,13 @@
 """The scenarios that the lessons share. Links name them, so their laws must not change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 
 import numpy as np
+from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
-from lecture_core.checks import Array, check_count, check_number
+from lecture_core.checks import Array, as_points, check_count, check_number
 from lecture_core.scenarios.laws import Bounded, Law, Normal, NormalMixture, Uniform
 from lecture_core.scenarios.scenario import Scenario
 
@@ -44,6 +45,26 @@ def gaussian(
     """Two normal laws of your choice, and y = sin 2x + N(0, 0.3²)."""
     source, target = Normal(source_mean, source_sd), Normal(target_mean, target_sd)
     return Scenario((source,), (target,), lambda x: np.sin(2 * x[..., 0]), y_range=(-2.2, 2.2))
+
+
+def own(
+    source: Sequence[tuple[float, float]] = ((-0.4, 0.8),),
+    target: Sequence[tuple[float, float]] = ((0.9, 0.4),),
+    curve: Sequence[tuple[float, float]] = ((-2.4, 0.5), (-1.2, -1.0), (0.0, 1.2), (1.2, 0.0), (2.4, -1.5)),
+    noise: float = 0.3,
+) -> Scenario:
+    """A problem of your own. Each law is an equal mixture of normal ones, given as pairs of mean and sd.
+
+    E[y | x] passes through the points of ``curve`` without overshooting them, and is level beyond them.
+    """
+    given = {"source": source, "target": target, "curve": curve}
+    pairs = {name: as_points(values, name, 2) for name, values in given.items()}
+    x, y = pairs["curve"].T
+    if len(x) < 2 or (np.diff(x) <= 0).any():
+        raise ValueError("curve needs at least two points, in rising order of x.")
+    laws = [(NormalMixture(tuple(Normal(*part) for part in pairs[name].tolist())),) for name in ("source", "target")]
+    through = PchipInterpolator(x, y)
+    return Scenario(laws[0], laws[1], lambda at: through(at[..., 0].clip(x[0], x[-1])), noise, y_range=(-2.5, 2.5))
 
 
 def two_bumps() -> Scenario:
@@ -135,6 +156,7 @@ SCENARIOS: Mapping[str, Callable[..., Scenario]] = MappingProxyType(
         for build in (
             shimodaira,
             gaussian,
+            own,
             two_bumps,
             wide_target,
             no_overlap,

@@ -11,6 +11,7 @@ from scipy.special import ndtr, ndtri, roots_legendre
 from lecture_core.checks import Array, check_number
 
 _TAIL = 9.0  # standard deviations beyond which a normal law has no mass worth counting
+_RULE = roots_legendre(8)
 
 
 class Law(ABC):
@@ -42,7 +43,7 @@ class Law(ABC):
 
 
 def _gauss_legendre(edges: Array) -> tuple[Array, Array]:
-    roots, weights = roots_legendre(8)
+    roots, weights = _RULE
     half = np.diff(edges)[:, None] / 2
     return edges[:-1, None] + half * (1 + roots), half * weights
 
@@ -77,9 +78,12 @@ class NormalMixture(Law):
         return np.logaddexp.reduce(logs) - np.log(len(logs))
 
     def quantile(self, u: Array) -> Array:
+        return np.interp(u, *self._cumulative)
+
+    @cached_property
+    def _cumulative(self) -> tuple[Array, Array]:
         grid = self.panels(8192)
-        below = np.mean([ndtr((grid - part.mean) / part.sd) for part in self.components], axis=0)
-        return np.interp(u, below, grid)
+        return np.mean([ndtr((grid - part.mean) / part.sd) for part in self.components], axis=0), grid
 
     def panels(self, count: int) -> Array:
         ends = np.concatenate([component.panels(1) for component in self.components])

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,7 @@ class Slider(_Number):
 
     step: float
 
-    @property
+    @cached_property
     def stops(self) -> tuple[float, ...]:
         steps = int((self.high - self.low) / self.step + 1e-9)
         return tuple(round(self.low + count * self.step, 10) + 0 for count in range(steps + 1))
@@ -106,6 +107,29 @@ class Stops(_Number):
 
     def extremes(self) -> tuple[Any, ...]:
         return (self.low, self.high, None) if self.automatic else (self.low, self.high)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Control):
+    """A fixed count of numbers, each with a slider's range. It has no input: handles in a chart set it."""
+
+    parts: tuple[Slider, ...]
+
+    def parse(self, text: str) -> Any:
+        texts = text.split(",", len(self.parts))
+        return tuple(part.parse(each) for part, each in zip(self.parts, texts, strict=True))
+
+    def spell(self, value: Any) -> str:
+        return ",".join(part.spell(each) for part, each in zip(self.parts, value, strict=True))
+
+    def clamp(self, value: Any) -> Any:
+        return tuple(part.clamp(each) for part, each in zip(self.parts, value, strict=True))
+
+    def describe(self, value: Any) -> str:
+        return self.label
+
+    def extremes(self) -> tuple[Any, ...]:
+        return tuple(zip(*(part.extremes() for part in self.parts), strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,6 +183,9 @@ class Toggle(Control):
 
     def spell(self, value: Any) -> str:
         return "true" if value else "false"
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label}: {'on' if value else 'off'}"
 
     def extremes(self) -> tuple[Any, ...]:
         return False, True

@@ -65,17 +65,28 @@ class Readout:
         found, code = (value._value, value._code) if isinstance(value, Trail) else (value, "")
         found = found.item() if isinstance(found, np.generic | np.ndarray) else found
         self.value: float | str = otherwise if found is None else found
+        self.pinned: float | str | None = None
         self.absent, self.code = found is None, "" if found is None else code
 
     @property
     def text(self) -> str:
-        if isinstance(self.value, str):
-            return self.value
-        return (
-            f"{number(100.0 * self.value, 3 if self.value > 0.1 else 2)}%"
-            if self.percent
-            else number(self.value)
-        )
+        return self._spelled(self.value)
+
+    @property
+    def change(self) -> str:
+        """From the pinned picture's value, if there is one."""
+        if self.pinned is None:
+            return ""
+        if self._spelled(self.pinned) == self.text:
+            return "as pinned"
+        if isinstance(self.value, str) or isinstance(self.pinned, str) or math.isinf(self.value - self.pinned):
+            return f"was {self._spelled(self.pinned)}"
+        return ("+" if self.value > self.pinned else "−") + self._spelled(abs(self.value - self.pinned))
+
+    def _spelled(self, value: float | str) -> str:
+        if isinstance(value, str):
+            return value
+        return f"{number(100.0 * value, 3 if value > 0.1 else 2)}%" if self.percent else number(value)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from typing import Any
 import orjson
 
 from lecture_core.charts import Chart
+from lecture_core.charts.handle import Handle
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import Lesson
-from lecture_core.teaching.links import Picture, encode
+from lecture_core.teaching.links import MOST_KEPT, Picture
+from lecture_core.teaching.overlays import differences, overlaid
 from lecture_core.teaching.markup import inline, summary_html, table_html
 
 Frame = dict[str, Any]
@@ -24,8 +26,8 @@ def frame(lesson: Lesson, picture: Picture) -> Frame:
     view, settings = picture.view, picture.settings
 
     def computed() -> Frame:
-        display = view.display(settings)
-        written = guarded(picture, lambda: {"script": view.script(settings, display)})
+        display, further = overlaid(picture, view.display(settings))
+        written = guarded(picture, lambda: {"script": view.script(settings, display, further)})
         return display_part(display) | {"script": written.get("script", _UNWRITTEN)}
 
     return settings_part(lesson, picture) | {"script": _UNWRITTEN} | guarded(picture, computed)
@@ -44,7 +46,7 @@ def settings_part(lesson: Lesson, picture: Picture) -> Frame:
     settings, preset = picture.settings, lesson.preset_showing(picture.view, picture.settings)
     carried = {name: control for name, control in settings.active_controls().items() if control.carried}
     return {
-        "link": encode(picture.view, settings),
+        "link": picture.link,
         "preset": preset and {"id": preset.id, "note": inline(preset.note)},
         # Where the sample is not the view's own, in words.
         "sample": {
@@ -52,8 +54,19 @@ def settings_part(lesson: Lesson, picture: Picture) -> Frame:
             for name, control in carried.items()
             if (value := getattr(settings, name)) != control.default
         },
+        "overlays": inline(_overlays_note(picture)),
         "notes": _remark("note", " ".join(picture.notes)) if picture.notes else "",
     }
+
+
+def _overlays_note(picture: Picture) -> str:
+    parts = []
+    if picture.pinned is not None:
+        then = differences(picture.pinned, picture.settings)
+        parts.append(f"**Pinned:** {then}." if then else "**Pinned.** Change something, and this stays as a ghost.")
+    if picture.kept is not None:
+        parts.append(f"**Keeping draws:** each *New sample* leaves a trace, up to the last {MOST_KEPT}.")
+    return " ".join(parts)
 
 
 def display_part(display: Display) -> Frame:
@@ -68,12 +81,18 @@ def display_part(display: Display) -> Frame:
     }
 
 
-def charts_part(charts: Sequence[Chart]) -> list[dict[str, str]]:
+def charts_part(charts: Sequence[Chart]) -> list[dict[str, Any]]:
     """A figure goes as text, so that the browser can tell at a glance whether it has changed."""
     return [
         {"title": chart.title, "key": chart.key, "alt": chart.alt, "figure": to_json(chart.figure()).decode()}
+        | {"handles": [_handle_part(handle) for handle in chart.handles]}
         for chart in charts
     ]
+
+
+def _handle_part(handle: Handle) -> dict[str, Any]:
+    ties = [tie and tie._asdict() for tie in (handle.across, handle.up)]
+    return {"at": [handle.x, handle.y], "role": handle.role.name, "label": handle.label, "ties": ties}
 
 
 def to_json(value: object) -> bytes:

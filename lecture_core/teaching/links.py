@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.settings import Settings
+from lecture_core.teaching.controls import NONE_CHOSEN
 from lecture_core.teaching.view import AnyView
+
+
+#: The two parameters that are no view's settings.
+PIN, KEPT = "pin", "kept"
+MOST_KEPT = 8
+_LONGEST_PIN = 2000
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,19 @@ class Picture:
     view: AnyView
     settings: Settings
     notes: tuple[str, ...] = ()
+    #: The settings whose picture stays as a ghost.
+    pinned: Settings | None = None
+    #: The seeds whose curves stay as traces, or None if draws are not being kept.
+    kept: tuple[int, ...] | None = None
+
+    @property
+    def link(self) -> dict[str, str]:
+        link = encode(self.view, self.settings)
+        if self.pinned is not None:
+            link[PIN] = query(self.view, self.pinned)
+        if self.kept is not None:
+            link[KEPT] = ",".join(map(str, self.kept)) or NONE_CHOSEN
+        return link
 
 
 def encode(view: AnyView, settings: Settings) -> dict[str, str]:
@@ -34,6 +54,23 @@ def decode(lesson: Lesson, link: Mapping[str, str]) -> Picture:
     The notes never repeat the link's own text, which is a stranger's.
     """
     view = lesson.view(link.get("view"))
+    settings, notes = _settings(view, link)
+    pinned = kept = None
+    if PIN in link:
+        asked = dict(parse_qsl(link[PIN])) if len(link[PIN]) <= _LONGEST_PIN else {}
+        pinned, faults = _settings(view, asked)
+        if faults or asked.get("view") != view.id:
+            pinned, notes = None, (*notes, "The pin was left out: it is not a picture of this view.")
+    if KEPT in link and view.keeps_draws:
+        seeds, texts = view.settings.controls()["seed"], link[KEPT].rsplit(",", MOST_KEPT)[-MOST_KEPT:]
+        try:
+            kept = tuple(dict.fromkeys(seeds.clamp(seeds.parse(text)) for text in texts if text != NONE_CHOSEN))
+        except ValueError:
+            kept, notes = (), (*notes, "The kept draws were left out: they are not a list of seeds.")
+    return Picture(view, settings, notes, pinned, kept)
+
+
+def _settings(view: AnyView, link: Mapping[str, str]) -> tuple[Settings, tuple[str, ...]]:
     values, notes = {}, {}
     for name, control in view.settings.controls().items():
         if name not in link:
@@ -48,4 +85,4 @@ def decode(lesson: Lesson, link: Mapping[str, str]) -> Picture:
             notes[name] = f"*{control.label}* is set to {control.spell(values[name])}, this view's limit."
     active = view.settings(**values).active_controls()
     settings = view.settings(**{name: value for name, value in values.items() if name in active})
-    return Picture(view, settings, tuple(note for name, note in notes.items() if name in active))
+    return settings, tuple(note for name, note in notes.items() if name in active)

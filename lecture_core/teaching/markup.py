@@ -56,10 +56,11 @@ def readouts_html(readouts: Sequence[Readout], front: int | None = None) -> str:
 
 def _readout(readout: Readout, folded: bool) -> str:
     classes = (f"role-{readout.role.name}" if readout.role else "") + " lab-folded" * folded
+    change = f" <small>{escape(readout.change)}</small>" * bool(readout.change)
     kind = "words" if isinstance(readout.value, str) else "number"
     return (
         f'<div class="{classes}" tabindex="0" data-help="{escape(readout.help)}">'
-        f'<dt>{escape(readout.label)}</dt><dd class="{kind}">{escape(readout.text)}</dd></div>'
+        f'<dt>{escape(readout.label)}</dt><dd class="{kind}">{escape(readout.text)}{change}</dd></div>'
     )
 
 

@@ -1,19 +1,23 @@
 """The settings that choose a scenario and a sample. They mean the same on every page, and carry over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from lecture_core.charts import Chart
+from lecture_core.teaching.excerpts import call
+from lecture_core.teaching.problem import BY_HAND, with_handles
 from lecture_core.comparison import Comparison, baselines
 from lecture_core.learners import Logistic, PolynomialRidge
 from lecture_core.scenarios import SCENARIOS, Sample, Scenario
 from lecture_core.teaching.controls import count_stops
-from lecture_core.teaching.settings import Built, Settings, choice, random_seed, slider, stops
+from lecture_core.teaching.settings import Built, Settings, choice, draggable, random_seed, slider, stops
 
 SCENARIO_LABELS: Mapping[str, str] = {
     "shimodaira": "Shimodaira's cubic",
     "gaussian": "Two Gaussians of your choice",
+    "own": "Your own problem",
     "two_bumps": "Two-bump target",
     "wide_target": "Target wider than source",
     "no_overlap": "No overlap",
@@ -32,6 +36,7 @@ SAMPLES_KEPT = 256
 # For each scenario, the setting that supplies each of its arguments.
 _ARGUMENTS: Mapping[str, Mapping[str, str]] = {
     "gaussian": {name: name for name in ("source_mean", "source_sd", "target_mean", "target_sd")},
+    "own": {"source": "source_parts", "target": "target_parts", "noise": "noise"},
     "no_overlap": {"gap": "gap"},
     "rough": {"periods": "periods"},
     "one_shifted": {"dimension": "dimension", "shift": "shift"},
@@ -41,8 +46,9 @@ _ARGUMENTS: Mapping[str, Mapping[str, str]] = {
 
 
 def scenario_choice(*offered: str, default: str = "shimodaira") -> Any:
-    """For the field named ``scenario``; all scenarios unless some are named."""
-    options = {name: SCENARIO_LABELS[name] for name in offered or SCENARIO_LABELS}
+    """For the field named ``scenario``; all scenarios unless some are named. "own" comes with "gaussian"."""
+    names = [each for name in offered or SCENARIO_LABELS for each in (BY_HAND if name == "gaussian" else (name,))]
+    options = {name: SCENARIO_LABELS[name] for name in names}
     help = "The two laws of $x$, and the law of $y$ given $x$ that they share."
     return choice("Scenario", options, default=default, help=help, carried=True)
 
@@ -67,9 +73,24 @@ def _argument(name: str, label: str, low: float, high: float, step: float, defau
     return slider(label, low, high, step=step, default=default, help=help, **placement)
 
 
+def _shaped(label: str, ranges: Sequence[tuple[float, float, float]], default: Sequence[float]) -> Any:
+    placement = {"when": lambda settings: settings.scenario == "own", "under": "scenario", "carried": True}
+    return draggable(label, ranges, default=default, **placement)
+
+
+def _pairs(values: Sequence[float]) -> tuple[tuple[float, float], ...]:
+    return tuple(zip(values[::2], values[1::2], strict=True))
+
+
+_BUMPS = [(-2.5, 2.5, 0.05), (0.15, 1.5, 0.05)] * 3
+# Each point of the curve keeps to a lane of its own, so that none can pass another.
+_KNOTS = [limits for k in range(-2, 3) for limits in ((round(1.2 * k - 0.5, 1), round(1.2 * k + 0.5, 1), 0.05), (-2.0, 2.0, 0.05))]
+_EQUAL = "How many normal laws, of equal weight, make it up. Drag them in the chart."
+
+
 # Equal settings give the very same object, which can then be the key of an experiment's own cache.
 @lru_cache(maxsize=32)
-def _scenario(name: str, **arguments: float) -> Scenario:
+def _scenario(name: str, **arguments: Any) -> Scenario:
     return SCENARIOS[name](**arguments)
 
 
@@ -97,15 +118,33 @@ class ScenarioSettings(Settings):
     shift_each: float = _argument(
         "shift_each", r"Shift $\delta$", 0.0, 1.0, 0.05, 0.3, "How far each one moves."
     )
+    source_parts: int = _argument("source_parts", "Source bumps", 1, 3, 1, 1, _EQUAL)
+    target_parts: int = _argument("target_parts", "Target bumps", 1, 3, 1, 1, _EQUAL)
+    noise: float = _argument("noise", "Noise", 0.0, 1.0, 0.05, 0.3, "The standard deviation of $y$ about the curve.")
+    source_bumps: tuple[float, ...] = _shaped("Your source", _BUMPS, (-0.4, 0.8, 1.6, 0.4, -1.8, 0.4))
+    target_bumps: tuple[float, ...] = _shaped("Your target", _BUMPS, (0.9, 0.4, -1.2, 0.3, 0.0, 0.2))
+    knots: tuple[float, ...] = _shaped("Your curve", _KNOTS, (-2.4, 0.5, -1.2, -1.0, 0.0, 1.2, 1.2, 0.0, 2.4, -1.5))
+
+    def bumps(self, side: str) -> tuple[tuple[float, float], ...]:
+        """The mean and sd of each normal part of the "source" or the "target", in a scenario shaped by hand."""
+        if self.scenario == "gaussian":
+            return ((getattr(self, f"{side}_mean"), getattr(self, f"{side}_sd")),)
+        return _pairs(getattr(self, f"{side}_bumps"))[: getattr(self, f"{side}_parts")]
+
+    def equip(self, charts: Sequence[Chart]) -> Sequence[Chart]:
+        return with_handles(self, charts) if self.scenario in BY_HAND else charts
 
     def build_scenario(self) -> Scenario:
         return _scenario(self.scenario, **self._scenario_arguments())
 
     def built(self) -> dict[str, Built]:
-        arguments = ", ".join(f"{name}={value!r}" for name, value in self._scenario_arguments().items())
-        return {"scenario": Built(self.build_scenario, f"scenarios.{self.scenario}({arguments})")}
+        arguments = [f"{name}={value!r}" for name, value in self._scenario_arguments().items()]
+        return {"scenario": Built(self.build_scenario, call(f"scenarios.{self.scenario}(", arguments, ")"))}
 
-    def _scenario_arguments(self) -> dict[str, float]:
+    def _scenario_arguments(self) -> dict[str, Any]:
+        if self.scenario == "own":
+            laws = {side: self.bumps(side) for side in ("source", "target")}
+            return laws | {"curve": _pairs(self.knots), "noise": self.noise}
         return {name: getattr(self, field) for name, field in _ARGUMENTS.get(self.scenario, {}).items()}
 
 

@@ -5,12 +5,20 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import lecture_core
 from lecture_core.teaching.display import Readout
 from lecture_core.teaching.excerpts import Import, call, excerpt
 from lecture_core.teaching.settings import Settings
+
+
+class Run(NamedTuple):
+    """One call of the experiment. Each label that it prints starts with ``prefix``."""
+
+    prefix: str
+    settings: Settings
+    readouts: Sequence[Readout]
 
 
 def arguments(experiment: Callable[..., Any], settings: Settings) -> dict[str, Any]:
@@ -22,30 +30,34 @@ def arguments(experiment: Callable[..., Any], settings: Settings) -> dict[str, A
     }
 
 
-def write_script(experiment: Callable[..., Any], settings: Settings, readouts: Sequence[Readout]) -> str:
+def write_script(experiment: Callable[..., Any], runs: Sequence[Run]) -> str:
     imports, definitions = excerpt(experiment)
-    parameters, built = list(inspect.signature(experiment).parameters), settings.built()
+    calls = "\n\n".join(_run(experiment, run) for run in runs)
+    modules = {name for name in lecture_core.__all__ if re.search(rf"[ (]{name}\.", calls)}
+    header = _imports(imports | {Import("lecture_core", name) for name in modules})
+    return header + _spaced([*definitions, calls]) + "\n"
+
+
+def _run(experiment: Callable[..., Any], run: Run) -> str:
+    parameters, built = list(inspect.signature(experiment).parameters), run.settings.built()
     lines: list[str] = []
     for name, part in reversed(built.items()):  # a part may be built from earlier ones
         if name in parameters or re.search(rf"\b{name}\b", "".join(lines)):
             lines.insert(0, f"{name} = {part.code}")
-    modules = {name for name in lecture_core.__all__ if re.search(rf"\b{name}\.", "".join(lines))}
-    given = [name if name in built else f"{name}={_literal(getattr(settings, name))}" for name in parameters]
+    given = [name if name in built else f"{name}={_literal(getattr(run.settings, name))}" for name in parameters]
     lines.append(call(f"result = {experiment.__name__}(", given, ")"))
-    lines += [_print(readout) for readout in readouts if readout.code]
-    header = _imports(imports | {Import("lecture_core", name) for name in modules})
-    return header + _spaced([*definitions, "\n".join(lines)]) + "\n"
+    return "\n".join(lines + [_print(run.prefix, readout) for readout in run.readouts if readout.code])
 
 
 def _literal(value: Any) -> str:
     return repr(value).replace("'", '"')
 
 
-def _print(readout: Readout) -> str:
+def _print(prefix: str, readout: Readout) -> str:
     field = f"{{{readout.code}}}" if isinstance(readout.value, str | int) else f"{{{readout.code}:.4g}}"
     if readout.percent:
         field = f"{{100 * {readout.code}:.4g}}%"
-    return f'print(f"{readout.label}: {field}")'
+    return f'print(f"{prefix}{readout.label}: {field}")'
 
 
 def _imports(imports: Iterable[Import]) -> str:

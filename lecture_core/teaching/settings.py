@@ -14,7 +14,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from lecture_core.teaching.controls import Choice, Choices, Control, LongRun, Seed, Slider, Stops, Toggle
+from lecture_core.charts import Chart
+from lecture_core.teaching.controls import Choice, Choices, Control, LongRun, Numbers, Seed, Slider, Stops, Toggle
 
 
 class Built(NamedTuple):
@@ -40,6 +41,10 @@ class Settings:
         """What an experiment may ask for by name, ahead of its other parameters. Each is cached."""
         return {}
 
+    def equip(self, charts: Sequence[Chart]) -> Sequence[Chart]:
+        """A view's charts, with the handles that these settings have in every view."""
+        return charts
+
 
 def declared(control: Control) -> Any:
     return field(default=control.default, metadata={"control": control})
@@ -58,6 +63,15 @@ def stops(label: str, values: Sequence[float], *, default: float | None, help: s
     return declared(
         Stops(label=label, low=low, high=high, stops=tuple(values), default=default, help=help, **more)
     )
+
+
+def draggable(
+    label: str, ranges: Sequence[tuple[float, float, float]], *, default: Sequence[float], **more: Any
+) -> Any:
+    """Several numbers, each with its low end, high end and step."""
+    parts = tuple(Slider(label=label, low=a, high=b, step=step, default=a, help="") for a, b, step in ranges)
+    help = "Drag the handles in the chart."
+    return declared(Numbers(label=label, parts=parts, default=tuple(default), help=help, **more))
 
 
 def choice(label: str, options: Mapping[str, str], *, default: str, help: str, **more: Any) -> Any:

@@ -1,11 +1,11 @@
 """A view: one experiment, with its settings and the way that it is shown."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from lecture_core.teaching.display import Display
-from lecture_core.teaching.scripts import arguments, write_script
+from lecture_core.teaching.scripts import Run, arguments, write_script
 from lecture_core.teaching.settings import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -45,10 +45,16 @@ class View(Generic[S, R]):
         return self.experiment(**arguments(self.experiment, settings))
 
     def display(self, settings: S) -> Display:
-        return self.present(settings, self.run(settings))
+        display = self.present(settings, self.run(settings))
+        return replace(display, charts=settings.equip(display.charts))
 
-    def script(self, settings: S, display: Display) -> str:
-        return write_script(self.experiment, settings, display.readouts)
+    @property
+    def keeps_draws(self) -> bool:
+        """A study shows its spread already."""
+        return "seed" in self.settings.controls() and not self.slow
+
+    def script(self, settings: S, display: Display, further: Sequence[Run] = ()) -> str:
+        return write_script(self.experiment, [Run("", settings, display.readouts), *further])
 
 
 AnyView: TypeAlias = View[Any, Any]

@@ -11,6 +11,7 @@ from lecture_core.teaching.controls import (
     Choices,
     Control,
     LongRun,
+    Numbers,
     Seed,
     Slider,
     Stops,
@@ -31,6 +32,9 @@ def declaration(view: AnyView, control: Control) -> dict[str, Any]:
         case Slider() | Stops():
             stops = [control.spell(stop) for stop in control.stops]
             return known | {"kind": "slider", "stops": stops, "automatic": AUTOMATIC}
+        case Numbers():
+            parts = [[part.spell(stop) for stop in part.stops] for part in control.parts]
+            return known | {"kind": "numbers", "parts": parts}
         case Seed():
             return known | {"kind": "seed"}
         case Choices():
@@ -44,7 +48,7 @@ def declaration(view: AnyView, control: Control) -> dict[str, Any]:
 
 def panel_html(view: AnyView) -> tuple[str, str]:
     """The controls on show with their refinements, the lead first; and those that fold away."""
-    controls = view.settings.controls()
+    controls = {name: c for name, c in view.settings.controls().items() if not isinstance(c, Numbers)}
     rest = [name for name in controls if name not in view.shown]
     refining = [name for name in rest if controls[name].under in view.shown]
 

@@ -8,7 +8,7 @@ from lecture_core import outline
 from lecture_core.charts import Chart
 from lecture_core.teaching.frames import charts_part
 from lecture_core.teaching.lesson import Lesson, Preset
-from lecture_core.teaching.links import encode, query
+from lecture_core.teaching.links import MOST_KEPT, encode, query
 from lecture_core.teaching.settings import Settings
 from lecture_core.teaching.view import AnyView
 from lecture_core.ui.component import Part, mount
@@ -36,7 +36,13 @@ def _view(lesson: Lesson, view: AnyView, buttons: str | None) -> dict[str, Any]:
     controls, presets = view.settings.controls(), lesson.presets_of(view)
     shown, folded = panel_html(view)
     if buttons is None:
-        buttons = button("new-sample", "New sample") * ("seed" in controls) + button("reset", "Reset")
+        keep = f'aria-pressed="false" title="Each new sample leaves a trace, up to the last {MOST_KEPT}"'
+        buttons = (
+            button("new-sample", "New sample") * ("seed" in controls)
+            + button("keep", "Keep the draws", keep) * view.keeps_draws
+            + button("pin", "Pin", 'aria-pressed="false" title="Leave this picture as a ghost, to compare with"')
+            + button("reset", "Reset")
+        )
     more = button("more", "More settings", 'aria-expanded="false" aria-controls="lab-more"') * bool(folded)
     return {
         "id": view.id,

@@ -11,7 +11,7 @@ from lecture_core.teaching.view import View
 
 
 class _Secret(View[Play, Any]):
-    def script(self, settings: Play, display: Display) -> str:
+    def script(self, settings: Play, display: Display, further: Any = ()) -> str:
         return ""  # a script that dealt the round would give it away
 
 

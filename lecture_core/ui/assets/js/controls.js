@@ -81,7 +81,7 @@ export class Controls {
     const send = (input, gesture) => {
       control.shown = null;
       this.inHand = gesture && name;
-      change(name, KINDS[declared.kind].read(input, control, declared), gesture);
+      change({ [name]: KINDS[declared.kind].read(input, control, declared) }, gesture);
     };
     control.onchange = ({ target }) => target.type === "range" || send(target);
     const button = control.querySelector("button[name]");

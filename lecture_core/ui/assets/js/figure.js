@@ -1,5 +1,6 @@
 // One chart. Plotly draws it at rest. While a slider moves, its curves are sketched over Plotly's axes.
 
+import { Handles } from "./handles.js";
 import { drawLegend } from "./legend.js";
 import { assign, element } from "./page.js";
 import { blank, canSketch, sketch } from "./sketch.js";
@@ -10,7 +11,9 @@ export class Figure {
   legend = element("div", { className: "lab-legend" });
   plot = element("div", { className: "lab-plot" });
   canvas = element("canvas", { className: "lab-sketch" });
-  element = element("figure", {}, this.caption, this.legend, element("div", {}, this.plot, this.canvas));
+  box = element("div", {}, this.plot, this.canvas);
+  element = element("figure", {}, this.caption, this.legend, this.box);
+  handles = new Handles(this.box, this.plot);
   hidden = new Set();
 
   constructor(redraw) {
@@ -26,7 +29,7 @@ export class Figure {
     const signature = JSON.stringify([theme, ...this.hidden]) + chart.figure;
     const isNew = signature !== this.signature;
     assign(this.element, { ariaLabel: `${chart.title}. ${chart.alt}` });
-    if (!isNew && (moving || (this.isFinal && this.fits()))) return false;
+    if (!isNew && (moving || (this.isFinal && this.fits()))) return this.handles.show(chart.handles) ?? false;
     this.signature = signature;
     const figure = themed(chart, theme);
     drawLegend(this.legend, figure.data, this.hidden, (name) => this.toggle(name));
@@ -35,6 +38,7 @@ export class Figure {
     const sketching = moving && axes && axes === this.axes;
     if (sketching) this.sketch(figure.data);
     else await this.plotly(figure, moving);
+    this.handles.show(chart.handles);
     this.axes = axes;
     this.isFinal = !moving;
     this.element.classList.toggle("lab-sketched", Boolean(sketching));
@@ -59,7 +63,8 @@ export class Figure {
     this.scales = scales;
     const save = { name: "Save as image", icon: Plotly.Icons.camera, click: () => this.save() };
     const modeBarButtons = [[save, "zoom2d", "pan2d", "resetScale2d"]];
-    return Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });
+    const drawn = Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });
+    return drawn.then(() => this.plot.on("plotly_relayout", () => this.handles.show()));
   }
 
   sketch(traces) {

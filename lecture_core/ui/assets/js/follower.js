@@ -2,7 +2,7 @@
 // and it always ends on the last one. It emits "frame", and "status" while there is none to show.
 
 import { fetchFrame, keptFrame } from "./frames.js";
-import { frameOfView, replace, settle, state, withValue } from "./link.js";
+import { frameOfView, replace, settle, state, withValues } from "./link.js";
 import { emit, on, pause } from "./page.js";
 
 const RETRY_MS = 1000;
@@ -78,7 +78,7 @@ export class Follower {
     this.isAhead = true;
     const isNew = (link) => !keptFrame(state.lesson.name, link) && !this.fixed?.(link);
     while (!this.signal.aborted && !state.view.slow) {
-      const link = this.neighbours().map(([name, value]) => withValue(name, value)).find(isNew);
+      const link = this.neighbours().map(([name, value]) => withValues({ [name]: value })).find(isNew);
       const started = performance.now();
       const frame = link && (await fetchFrame(state.lesson.name, link, { ahead: true }).catch(() => null));
       if (!frame || frame.failed || performance.now() - started > AHEAD_MS) break;

@@ -22,7 +22,10 @@ function swatch({ type, mode = "lines", line, marker, fill, fillcolor }) {
 }
 
 export function drawLegend(legend, traces, hidden, onToggle) {
-  const entries = traces.filter((trace) => trace.showlegend).map((trace) => [trace.name, swatch(trace)]);
+  const listed = traces.filter((trace) => trace.showlegend);
+  listed.sort((one, other) => (one.legendrank > 1000) - (other.legendrank > 1000)); // ghosts last
+  const faded = ({ legendrank }) => (mark) => ({ ...mark, opacity: legendrank > 1000 ? 0.35 : 1 });
+  const entries = listed.map((trace) => [trace.name, swatch(trace).map(faded(trace))]);
   const signature = JSON.stringify(entries);
   if (legend.signature !== signature) {
     legend.signature = signature;

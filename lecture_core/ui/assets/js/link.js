@@ -32,6 +32,8 @@ const viewOf = (id) => state.lesson.views.find((view) => view.id === id) ?? stat
 export const linkOf = (url) => Object.fromEntries(new URL(url, base).searchParams);
 export const keyOf = (link) => String(new URLSearchParams(Object.entries(link).sort()));
 export const frameOfView = () => (state.frame?.link.view === state.view.id ? state.frame : null);
+export const isOverlay = (name) => name === "pin" || name === "kept";
+export const withoutOverlays = (link) => pick(link, (name) => !isOverlay(name));
 export const ownSample = () => pick(state.memory.sample, isCarried);
 
 export function attach(lesson, signal) {
@@ -54,7 +56,7 @@ function arrive() {
 function read(kept) {
   const asked = linkOf(location.href);
   const view = (state.view = viewOf(asked.view));
-  const named = pick(asked, (name) => Object.hasOwn(view.controls, name));
+  const named = pick(asked, (name) => Object.hasOwn(view.controls, name) || isOverlay(name));
   const bare = !Object.keys(named).length;
   state.projector = /^(true|1)$/i.test(asked.projector);
   if (bare) remember({ carried: true });
@@ -97,24 +99,29 @@ function go(link, memory, gesture = null) {
   ask(link);
 }
 
-export function withValue(name, value) {
-  const link = { ...state.link, ...pick(dormant, (other) => !(other in state.link)), [name]: value };
+export function withValues(values) {
+  const link = { ...state.link, ...pick(dormant, (other) => !(other in state.link)), ...values };
   for (const [other, { outlasts, off }] of Object.entries(state.view.controls)) {
-    if (outlasts && other !== name && !outlasts.includes(name)) link[other] = off;
+    const ends = (name) => name !== other && name in state.view.controls && !outlasts.includes(name);
+    if (outlasts && Object.keys(values).some(ends)) link[other] = off;
   }
-  return link;
+  return pick(link, (name) => link[name] !== null);
 }
 
-export function change(name, value, gesture) {
-  const link = withValue(name, value);
-  const own = isCarried(name) ? pick(link, (other) => [name, state.view.controls[name].under].includes(other)) : {};
-  go(link, { sample: { ...state.memory.sample, ...own } }, gesture);
+// `values` are by name, in the link's spelling. Null takes an overlay away.
+export function change(values, gesture) {
+  const link = withValues(values);
+  const carried = Object.keys(values).filter(isCarried);
+  // A scenario is carried with all that refines it, whichever of them was touched.
+  const families = carried.map((name) => state.view.controls[name].under ?? name);
+  const isOwn = (name) => families.includes(state.view.controls[name]?.under ?? name);
+  go(link, { sample: { ...state.memory.sample, ...pick(link, isOwn) } }, gesture);
 }
 
-// A whole picture of this view, such as a preset.
-export function show(link, memory = {}) {
+// A whole picture of this view, such as a preset. A pin stays, so that two presets can be compared.
+export function show(link, memory = {}, overlays = pick(state.link, (name) => name === "pin")) {
   [fromOutside, dormant] = [false, {}];
-  go(link, { carried: false, ...memory });
+  go({ ...link, ...overlays }, { carried: false, ...memory });
 }
 
 // In place of the present link, with no new history entry.
@@ -132,7 +139,7 @@ export function settle({ link, sample, preset }) {
   }
   const isOwn = (name) => !isCarried(name) && !state.view.controls[name]?.outlasts;
   leftAs.set(`${state.lesson.name}.${link.view}`, pick(link, isOwn));
-  dormant = pick({ ...dormant, ...state.link }, (name) => !(name in link));
+  dormant = pick({ ...dormant, ...state.link }, (name) => !(name in link || isOverlay(name)));
   [state.link, fromOutside] = [link, false];
   if (state.gesture) writing ??= setTimeout(write, WRITE_AFTER_MS);
   else write();

@@ -41,7 +41,7 @@ export class Play {
     while (this.sweep === sweep) {
       const started = performance.now();
       this.isMoving = true;
-      change(name, stops[at], sweep);
+      change({ [name]: stops[at] }, sweep);
       this.isMoving = false;
       if (at === last) return this.stop();
       await pause(Math.max(SHORTEST_STEP_MS, SWEEP_MS / last));

@@ -1,7 +1,7 @@
 // The text of the view on show. Its instructions and its answers drive the stage.
 
 import { mountExercises } from "./exercises.js";
-import { keyOf, linkOf, show, state } from "./link.js";
+import { keyOf, linkOf, show, state, withoutOverlays } from "./link.js";
 import { element, emit, on } from "./page.js";
 import { markView, progress } from "./progress.js";
 import { typeset } from "./prose.js";
@@ -57,7 +57,7 @@ export function mountReading(root, lesson, signal) {
   };
 
   const markCurrent = () => {
-    const shown = keyOf(state.link);
+    const shown = keyOf(withoutOverlays(state.link));
     for (const link of text.querySelectorAll(".lab-do")) {
       link.classList.toggle("lab-current", (link.key ??= keyOf(linkOf(link.href))) === shown);
     }

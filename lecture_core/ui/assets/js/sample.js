@@ -1,6 +1,6 @@
 // Says when the visitor's sample was carried over or set aside, and offers the way back.
 
-import { change, ownSample, show, state } from "./link.js";
+import { change, keyOf, ownSample, show, state, withoutOverlays } from "./link.js";
 import { assign, pick, setHtml } from "./page.js";
 
 const button = (action, label) => `<button type="button" data-action="${action}">${label}</button>`;
@@ -22,8 +22,14 @@ export function showSampleNote(note, frame) {
 export const followingSeed = (input, seed = input.value) => String((Number(seed) + 1) % (Number(input.max) + 1));
 
 export const sampleActions = (root) => ({
-  "new-sample": () => change("seed", followingSeed(root.querySelector("[name=seed]"))),
+  "new-sample": () => {
+    const { seed, kept } = state.link;
+    const traces = kept && { kept: [...kept.split(",").filter((each) => each !== "none"), seed].join() };
+    change({ seed: followingSeed(root.querySelector("[name=seed]")), ...traces });
+  },
+  keep: () => change({ kept: "kept" in state.link ? null : "none" }),
+  pin: () => change({ pin: "pin" in state.link ? null : keyOf(withoutOverlays(state.link)) }),
   "own-sample": () => show({ ...state.link, ...ownSample() }, { carried: true }),
   "view-sample": () => show(pick(state.link, (name) => !state.view.controls[name]?.carried), { sample: {} }),
-  reset: () => show(state.view.opening, { sample: {}, step: null }),
+  reset: () => show(state.view.opening, { sample: {}, step: null }, {}),
 });

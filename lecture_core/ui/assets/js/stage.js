@@ -62,6 +62,9 @@ export class Stage {
   showLink() {
     this.find("stage").toggleAttribute("data-behind", this.follower.isBehind);
     this.controls.write(frameOfView());
+    for (const [action, name] of [["pin", "pin"], ["keep", "kept"]]) {
+      assign(this.find("panel").querySelector(`[data-action=${action}]`) ?? {}, { ariaPressed: name in state.link });
+    }
   }
 
   showSettings(part) {
@@ -72,6 +75,7 @@ export class Stage {
       assign(button, { ariaPressed: button.dataset.preset === part.preset?.id });
     }
     setHtml(this.find("preset-note"), part.preset?.note ?? "");
+    setHtml(this.find("overlays"), part.overlays);
     setHtml(this.find("link-notes"), part.notes);
     if (!this.follower.isBehind || part.progress) showSampleNote(this.find("sample"), part);
   }

@@ -26,7 +26,7 @@ export function themed(chart, { background, text, font, scale, dark, pointed }) 
   const { data, layout } = JSON.parse(dark ? chart.figure.replace(/rgba\((\d+,\d+,\d+),/g, swap) : chart.figure);
   if (scale !== 1) [...data, ...layout.shapes].forEach((mark) => thicken(mark, scale));
   if (data.some(({ name }) => pointed.includes(name))) {
-    for (const trace of data) if (!pointed.includes(trace.name)) trace.opacity = 0.3;
+    for (const trace of data) if (!pointed.includes(trace.name)) trace.opacity = 0.3 * (trace.opacity ?? 1);
   }
   // A curve's name lies over the other curves, on a halo.
   data.sort((one, other) => (one.mode === "text") - (other.mode === "text"));
@@ -53,8 +53,8 @@ export function themed(chart, { background, text, font, scale, dark, pointed }) 
       showlegend: false, // see legend.js
       modebar: { orientation: "v", bgcolor: "rgba(0,0,0,0)", color: "#888", activecolor: text },
       hovermode: "closest",
-      // On a touch screen a swipe should scroll the page. The zoom button is still there.
-      dragmode: byTouch ? false : "zoom",
+      // A drag that misses a handle does nothing, and a swipe scrolls the page. The zoom button is still there.
+      dragmode: false,
       ...layout,
       xaxis: { ...axis, ...layout.xaxis },
       yaxis: { ...axis, ...layout.yaxis },

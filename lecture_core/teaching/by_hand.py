@@ -1,0 +1,104 @@
+"""Be the estimator: the student sets the heights of some bumps, and then sees the solver's beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lecture_core.charts import Axis, Chart, Role
+from lecture_core.charts.fit import Fit, fit_chart
+from lecture_core.charts.ratio import x_grid
+from lecture_core.checks import Array
+from lecture_core.comparison import Comparison
+from lecture_core.kernels import Gaussian
+from lecture_core.teaching.controls import log_stops
+from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.handles import tie
+from lecture_core.teaching.settings import Settings, draggable, random_seed, stops, toggle
+
+HIGHEST = 4.0
+
+
+def heights_field(count: int, default: float) -> Any:
+    """For the field named ``heights``."""
+    return draggable("Your heights", [(0.0, HIGHEST, 0.05)] * count, default=(default,) * count)
+
+
+def bandwidth_field(default: float, low: float, high: float) -> Any:
+    """For the field named ``bandwidth``."""
+    help = "The width of each bump, in the units of $x$."
+    return stops(r"Bandwidth $\sigma$ (in $x$)", log_stops(low, high), default=default, help=help)
+
+
+@dataclass(frozen=True)
+class ByHand(Settings):
+    bandwidth: float
+    heights: tuple[float, ...]
+    reveal: bool = toggle("Reveal the solver's", default=False, help="Its heights for the same bumps, as rings.")
+    seed: int = random_seed()
+
+
+class Attempt(NamedTuple):
+    """Heights, the method's objective at them, and the fit with the weights that they give."""
+
+    heights: Array
+    objective: float | None
+    comparison: Comparison
+    scale: float = 1.0  # what the method multiplies the heights by
+
+
+class Attempts(NamedTuple):
+    centres: Array
+    yours: Attempt
+    solver: Attempt | None  # until it is revealed
+
+
+def bumps_chart(settings: ByHand, result: Attempts, title: str, top: float, goal: tuple[Array, Role, str] | None) -> Chart:
+    """``goal`` is a curve on ``x_grid`` that the sum should come near, with its role and name."""
+    scenario, yours = result.yours.comparison.scenario, result.yours
+    grid = x_grid(scenario)
+    bumps = Gaussian(settings.bandwidth)(grid, result.centres)
+    alt = "Bumps whose heights can be dragged, and their sum, above ticks at the target's points."
+    chart = Chart(title, Axis("x", scenario.x_range), Axis("height", (-0.09 * top, top)), alt=alt)
+    target = yours.comparison.sample.x_target
+    chart.points(target, np.full(len(target), -0.055 * top), Role.TARGET, size=8, symbol="line-ns-open", opacity=0.5)
+    if goal:
+        chart.line(grid, goal[0], goal[1], goal[2], width=6 if goal[1] is Role.TARGET else 2.5)
+    chart.lines(grid, (bumps * yours.heights).T, Role.ESTIMATE, opacity=0.45)
+    chart.line(grid, yours.scale * bumps @ yours.heights, Role.ESTIMATE, "Yours", width=3.5)
+    if result.solver:
+        chart.line(grid, bumps @ result.solver.heights, Role.RIVAL, "The solver's")
+        rings = {"size": 24, "symbol": "circle-open", "opacity": 1, "pin": True}
+        chart.points(result.centres, result.solver.heights, Role.RIVAL, "The solver's", **rings)  # type: ignore[arg-type]
+    for part, (x, height) in enumerate(zip(result.centres, settings.heights, strict=True)):
+        chart.handle(x, height, Role.ESTIMATE, f"Height of bump {part + 1}", up=tie(settings, "heights", part=part))
+    return chart
+
+
+def hand_display(result: Attempts, bumps: Chart, objective: str, help: str, aim: str) -> Display:
+    """``aim`` tells the student which way the objective should go."""
+    at, yours, base = Trail(result), result.yours, result.yours.comparison
+    fits = [Fit(base.unweighted.model, Role.UNWEIGHTED, "No weights")]
+    for attempt, role, name in ((yours, Role.ESTIMATE, "Yours"), (result.solver, Role.RIVAL, "The solver's")):
+        if attempt and attempt.comparison.weighted:
+            fits.append(Fit(attempt.comparison.weighted.model, role, name))
+    risk, none = "The expected squared error on the target, of the line fitted with", "no weights"
+    readouts: Sequence[Readout] = [
+        Readout(f"{objective}, yours", at.yours.objective, help, Role.ESTIMATE, otherwise=none),
+        Readout(f"{objective}, solver", at.solver.objective, help, Role.RIVAL, otherwise="hidden"),
+        Readout("Risk, yours", at.yours.comparison.weighted.risk, f"{risk} your weights.", Role.ESTIMATE, otherwise=none),
+        Readout("Risk, solver", at.solver.comparison.weighted.risk, f"{risk} the solver's.", Role.RIVAL, otherwise="hidden"),
+        Readout("Risk, no weights", at.yours.comparison.unweighted.risk, f"{risk} none.", Role.UNWEIGHTED),
+    ]
+    if yours.objective is None or not base.weighted:
+        sentence = "These heights give no source point any weight. Raise a bump."
+    elif result.solver and result.solver.objective is not None:
+        sentence = f"You reached **{number(yours.objective)}**, and the solver **{number(result.solver.objective)}**."
+    else:
+        sentence = f"**Drag the handles** to {aim}. It is now **{number(yours.objective)}**."
+    return Display([bumps, fit_chart(base.scenario, base.sample, fits, base.weights)], readouts, sentence)
+
+
+def attempt_with(baseline: Comparison, weights: Array) -> Comparison:
+    return baseline.with_weights(weights) if weights.max() > 1e-9 else baseline

@@ -1,0 +1,69 @@
+"""The scenarios that a student shapes by hand, and the handles that shape them on any view."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lecture_core.charts import Axis, Chart, Role
+from lecture_core.charts.ratio import add_densities, x_grid
+from lecture_core.scenarios import Scenario
+from lecture_core.teaching.handles import tie
+
+if TYPE_CHECKING:
+    from lecture_core.teaching.sample import ScenarioSettings
+
+BY_HAND = ("gaussian", "own")
+_MOST_CHARTS = 3
+
+
+def with_handles(settings: "ScenarioSettings", charts: Sequence[Chart]) -> list[Chart]:
+    """On the first chart that draws the laws, and the first that draws the true curve.
+
+    A view that draws no laws gets a chart for them, in place of its last one if it has no room.
+    """
+    own = [copy(chart) for chart in charts]
+    if not any(chart.laws for chart in own):
+        own[_MOST_CHARTS - 1 :] = [_editor(settings.build_scenario(), settings.scenario == "own")]
+    _hold_laws(settings, next(chart for chart in own if chart.laws))
+    if settings.scenario == "own" and (curved := next((chart for chart in own if chart.has_curve), None)):
+        for place in range(0, len(settings.knots), 2):
+            ties = (tie(settings, "knots", part=part) for part in (place, place + 1))
+            x, y = settings.knots[place : place + 2]
+            curved.handle(x, y, Role.TRUTH, f"Point {place // 2 + 1} of the true curve", *ties)
+    return own
+
+
+def _editor(scenario: Scenario, with_curve: bool) -> Chart:
+    grid, (low, high) = x_grid(scenario), scenario.y_range
+    up = Axis("y", (low, high)) if with_curve else Axis("density, to scale", (0, 1.2), ticks={0: "0"})
+    alt = "The laws of the source and the target" + ", under the true curve" * with_curve + ", with handles."
+    chart = Chart("Your problem" if with_curve else "Your two laws", Axis("x", scenario.x_range), up, alt=alt)
+    if not with_curve:
+        return add_densities(chart, scenario, height=1)
+    add_densities(chart, scenario, height=0.4 * (high - low), floor=low)
+    chart.has_curve = True
+    return chart.line(grid, scenario.regression(grid), Role.TRUTH, "True curve")
+
+
+def _edge(mean: float, flank: int, sd: Any) -> Any:
+    return mean + flank * sd
+
+
+def _hold_laws(settings: "ScenarioSettings", chart: Chart) -> None:
+    assert chart.laws is not None
+    scenario, (floor, scale) = settings.build_scenario(), chart.laws
+    # The two widths are held on opposite flanks, so that their handles seldom meet.
+    for side, role, flank in (("source", Role.SOURCE, -1), ("target", Role.TARGET, 1)):
+        bumps = settings.bumps(side)
+        for k, (mean, sd) in enumerate(bumps):
+            own = settings.scenario == "own"
+            names = (f"{side}_bumps",) * 2 if own else (f"{side}_mean", f"{side}_sd")
+            what = f"{side.title()} bump {k + 1}" if len(bumps) > 1 else f"{side.title()} law"
+            edge = _edge(mean, flank, sd)
+            top, slope = floor + scale * getattr(scenario, side)[0].density(np.array([mean, edge]))
+            centre = tie(settings, names[0], part=2 * k if own else None)
+            width = tie(settings, names[1], partial(_edge, mean, flank), 2 * k + 1 if own else None)
+            chart.handle(mean, top, role, f"{what}: centre", centre).handle(edge, slope, role, f"{what}: width", width)
