@@ -30,10 +30,10 @@ def test_everything_is_every_view_once_in_the_order_of_the_course():
 def test_the_core_course_has_about_35_views_and_closes_each_lesson_with_its_exercises():
     core = places("core")
     assert core == [place for place in places("everything") if place in core]
-    assert 32 <= sum(view not in ("", "exercises") for _, view in core) <= 38
+    assert 32 <= sum(view not in ("", "exercises") for _, view in core) <= 39
     for lesson in outline.lessons():
         own = [view for page, view in core if page == lesson.name]
-        assert lesson.name == "primer" or (own[0], own[-1]) == (lesson.views[0].id, "exercises")
+        assert lesson.name == "primer" or (lesson.views[0].id in own[:2] and own[-1] == "exercises")
     assert core[-1] == ("review", "")
 
 

@@ -62,9 +62,14 @@ def own(
     x, y = pairs["curve"].T
     if len(x) < 2 or (np.diff(x) <= 0).any():
         raise ValueError("curve needs at least two points, in rising order of x.")
-    laws = [(NormalMixture(tuple(Normal(*part) for part in pairs[name].tolist())),) for name in ("source", "target")]
+    laws = [
+        (NormalMixture(tuple(Normal(*part) for part in pairs[name].tolist())),)
+        for name in ("source", "target")
+    ]
     through = PchipInterpolator(x, y)
-    return Scenario(laws[0], laws[1], lambda at: through(at[..., 0].clip(x[0], x[-1])), noise, y_range=(-2.5, 2.5))
+    return Scenario(
+        laws[0], laws[1], lambda at: through(at[..., 0].clip(x[0], x[-1])), noise, y_range=(-2.5, 2.5)
+    )
 
 
 def two_bumps() -> Scenario:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,14 +11,17 @@ from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.fit import Fit, fit_chart
 from lecture_core.charts.ratio import x_grid
 from lecture_core.checks import Array
-from lecture_core.comparison import Comparison
+from lecture_core.comparison import Comparison, baselines
 from lecture_core.kernels import Gaussian
+from lecture_core.learners import PolynomialRidge
+from lecture_core.scenarios import shimodaira
 from lecture_core.teaching.controls import log_stops
 from lecture_core.teaching.display import Display, Readout, Trail, number
 from lecture_core.teaching.handles import tie
 from lecture_core.teaching.settings import Settings, draggable, random_seed, stops, toggle
 
 HIGHEST = 4.0
+CENTRES = (-0.6, -0.2, 0.2, 0.6, 1.0)
 
 
 def heights_field(count: int, default: float) -> Any:
@@ -35,8 +39,25 @@ def bandwidth_field(default: float, low: float, high: float) -> Any:
 class ByHand(Settings):
     bandwidth: float
     heights: tuple[float, ...]
-    reveal: bool = toggle("Reveal the solver's", default=False, help="Its heights for the same bumps, as rings.")
+    reveal: bool = toggle(
+        "Reveal the solver's", default=False, help="Its heights for the same bumps, as rings."
+    )
     seed: int = random_seed()
+
+
+@dataclass(frozen=True)
+class FiveBumps(ByHand):
+    bandwidth: float = bandwidth_field(0.25, 0.15, 0.5)
+    heights: tuple[float, ...] = heights_field(len(CENTRES), 1.0)
+
+
+@lru_cache(maxsize=64)
+def five_bumps(bandwidth: float, seed: int) -> tuple[Comparison, Array, Array]:
+    """Shimodaira's example, and each bump's values at its source points and at its target points."""
+    scenario, bump = shimodaira(), Gaussian(bandwidth)
+    sample = scenario.draw(seed=seed)
+    baseline = baselines(scenario, sample, PolynomialRidge(degree=1))
+    return baseline, bump(sample.x_source, CENTRES), bump(sample.x_target, CENTRES)
 
 
 class Attempt(NamedTuple):
@@ -54,15 +75,18 @@ class Attempts(NamedTuple):
     solver: Attempt | None  # until it is revealed
 
 
-def bumps_chart(settings: ByHand, result: Attempts, title: str, top: float, goal: tuple[Array, Role, str] | None) -> Chart:
+def bumps_chart(
+    settings: ByHand, result: Attempts, title: str, top: float, goal: tuple[Array, Role, str] | None
+) -> Chart:
     """``goal`` is a curve on ``x_grid`` that the sum should come near, with its role and name."""
     scenario, yours = result.yours.comparison.scenario, result.yours
     grid = x_grid(scenario)
     bumps = Gaussian(settings.bandwidth)(grid, result.centres)
-    alt = "Bumps whose heights can be dragged, and their sum, above ticks at the target's points."
-    chart = Chart(title, Axis("x", scenario.x_range), Axis("height", (-0.09 * top, top)), alt=alt)
-    target = yours.comparison.sample.x_target
-    chart.points(target, np.full(len(target), -0.055 * top), Role.TARGET, size=8, symbol="line-ns-open", opacity=0.5)
+    alt = "Bumps whose heights can be dragged, and their sum, above ticks at the points of both samples."
+    chart = Chart(title, Axis("x", scenario.x_range), Axis("height", (-0.17 * top, top)), alt=alt)
+    sample = yours.comparison.sample
+    for x, level, role in ((sample.x_target, -0.075, Role.TARGET), (sample.x_source, -0.135, Role.SOURCE)):
+        chart.points(x, np.full(len(x), level * top), role, size=8, symbol="line-ns-open", opacity=0.5)
     if goal:
         chart.line(grid, goal[0], goal[1], goal[2], width=6 if goal[1] is Role.TARGET else 2.5)
     chart.lines(grid, (bumps * yours.heights).T, Role.ESTIMATE, opacity=0.45)
@@ -72,8 +96,17 @@ def bumps_chart(settings: ByHand, result: Attempts, title: str, top: float, goal
         rings = {"size": 24, "symbol": "circle-open", "opacity": 1, "pin": True}
         chart.points(result.centres, result.solver.heights, Role.RIVAL, "The solver's", **rings)  # type: ignore[arg-type]
     for part, (x, height) in enumerate(zip(result.centres, settings.heights, strict=True)):
-        chart.handle(x, height, Role.ESTIMATE, f"Height of bump {part + 1}", up=tie(settings, "heights", part=part))
+        chart.handle(
+            x, height, Role.ESTIMATE, f"Height of bump {part + 1}", up=tie(settings, "heights", part=part)
+        )
     return chart
+
+
+def ratio_bumps_chart(settings: ByHand, result: Attempts, title: str) -> Chart:
+    """The true ratio shows only with the solver's answer, since no method sees it."""
+    scenario = result.yours.comparison.scenario
+    truth = scenario.ratio(x_grid(scenario)), Role.TRUE_WEIGHTS, "True ratio"
+    return bumps_chart(settings, result, title, 1.3 * HIGHEST, truth if result.solver else None)
 
 
 def hand_display(result: Attempts, bumps: Chart, objective: str, help: str, aim: str) -> Display:
@@ -87,14 +120,29 @@ def hand_display(result: Attempts, bumps: Chart, objective: str, help: str, aim:
     readouts: Sequence[Readout] = [
         Readout(f"{objective}, yours", at.yours.objective, help, Role.ESTIMATE, otherwise=none),
         Readout(f"{objective}, solver", at.solver.objective, help, Role.RIVAL, otherwise="hidden"),
-        Readout("Risk, yours", at.yours.comparison.weighted.risk, f"{risk} your weights.", Role.ESTIMATE, otherwise=none),
-        Readout("Risk, solver", at.solver.comparison.weighted.risk, f"{risk} the solver's.", Role.RIVAL, otherwise="hidden"),
+        Readout(
+            "Risk, yours",
+            at.yours.comparison.weighted.risk,
+            f"{risk} your weights.",
+            Role.ESTIMATE,
+            otherwise=none,
+        ),
+        Readout(
+            "Risk, solver",
+            at.solver.comparison.weighted.risk,
+            f"{risk} the solver's.",
+            Role.RIVAL,
+            otherwise="hidden",
+        ),
         Readout("Risk, no weights", at.yours.comparison.unweighted.risk, f"{risk} none.", Role.UNWEIGHTED),
     ]
     if yours.objective is None or not base.weighted:
         sentence = "These heights give no source point any weight. Raise a bump."
     elif result.solver and result.solver.objective is not None:
-        sentence = f"You reached **{number(yours.objective)}**, and the solver **{number(result.solver.objective)}**."
+        sentence = (
+            f"You reached **{number(yours.objective)}**, and the solver "
+            f"**{number(result.solver.objective)}**."
+        )
     else:
         sentence = f"**Drag the handles** to {aim}. It is now **{number(yours.objective)}**."
     return Display([bumps, fit_chart(base.scenario, base.sample, fits, base.weights)], readouts, sentence)

@@ -79,7 +79,11 @@ class Readout:
             return ""
         if self._spelled(self.pinned) == self.text:
             return "as pinned"
-        if isinstance(self.value, str) or isinstance(self.pinned, str) or math.isinf(self.value - self.pinned):
+        if (
+            isinstance(self.value, str)
+            or isinstance(self.pinned, str)
+            or math.isinf(self.value - self.pinned)
+        ):
             return f"was {self._spelled(self.pinned)}"
         return ("+" if self.value > self.pinned else "−") + self._spelled(abs(self.value - self.pinned))
 

@@ -11,8 +11,8 @@ from lecture_core.charts.handle import Handle
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import MOST_KEPT, Picture
-from lecture_core.teaching.overlays import differences, overlaid
 from lecture_core.teaching.markup import inline, summary_html, table_html
+from lecture_core.teaching.overlays import differences, overlaid
 
 Frame = dict[str, Any]
 
@@ -63,7 +63,9 @@ def _overlays_note(picture: Picture) -> str:
     parts = []
     if picture.pinned is not None:
         then = differences(picture.pinned, picture.settings)
-        parts.append(f"**Pinned:** {then}." if then else "**Pinned.** Change something, and this stays as a ghost.")
+        parts.append(
+            f"**Pinned:** {then}." if then else "**Pinned.** Change something, and this stays as a ghost."
+        )
     if picture.kept is not None:
         parts.append(f"**Keeping draws:** each *New sample* leaves a trace, up to the last {MOST_KEPT}.")
     return " ".join(parts)

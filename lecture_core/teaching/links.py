@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
+from lecture_core.teaching.controls import NONE_CHOSEN
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.settings import Settings
-from lecture_core.teaching.controls import NONE_CHOSEN
 from lecture_core.teaching.view import AnyView
-
 
 #: The two parameters that are no view's settings.
 PIN, KEPT = "pin", "kept"
@@ -64,7 +63,9 @@ def decode(lesson: Lesson, link: Mapping[str, str]) -> Picture:
     if KEPT in link and view.keeps_draws:
         seeds, texts = view.settings.controls()["seed"], link[KEPT].rsplit(",", MOST_KEPT)[-MOST_KEPT:]
         try:
-            kept = tuple(dict.fromkeys(seeds.clamp(seeds.parse(text)) for text in texts if text != NONE_CHOSEN))
+            kept = tuple(
+                dict.fromkeys(seeds.clamp(seeds.parse(text)) for text in texts if text != NONE_CHOSEN)
+            )
         except ValueError:
             kept, notes = (), (*notes, "The kept draws were left out: they are not a list of seeds.")
     return Picture(view, settings, notes, pinned, kept)

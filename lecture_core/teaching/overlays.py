@@ -62,7 +62,9 @@ def _alike(charts: Sequence[Chart], others: Sequence[Display]) -> Iterator[tuple
     """Each chart with those of the others that have its place and its axes."""
     for place, chart in enumerate(charts):
         found = (other.charts[place] for other in others if place < len(other.charts))
-        if alike := [each for each in found if (each.x.title, each.y.title) == (chart.x.title, chart.y.title)]:
+        if alike := [
+            each for each in found if (each.x.title, each.y.title) == (chart.x.title, chart.y.title)
+        ]:
             yield chart, alike
 
 
@@ -76,7 +78,9 @@ def _moved(trace: Json, chart: Chart) -> bool:
     colour = str(trace.get("marker", {}).get("color"))
     if trace.get("mode") == "markers" and (Role.SOURCE.light in colour or Role.TARGET.light in colour):
         return False
-    return not any(all(now.get(key) == trace.get(key) for key in ("x", "y", "z", "median")) for now in chart.traces)
+    return not any(
+        all(now.get(key) == trace.get(key) for key in ("x", "y", "z", "median")) for now in chart.traces
+    )
 
 
 def _add_ghost(chart: Chart, before: Chart, label: str) -> None:

@@ -57,7 +57,7 @@ def _hold_laws(settings: "ScenarioSettings", chart: Chart) -> None:
     scenario, (floor, scale) = settings.build_scenario(), chart.laws
     # The two widths are held on opposite flanks, so that their handles seldom meet.
     for side, role, flank in (("source", Role.SOURCE, -1), ("target", Role.TARGET, 1)):
-        bumps = settings.bumps(side)
+        bumps = settings.parts_of(side)
         for k, (mean, sd) in enumerate(bumps):
             own = settings.scenario == "own"
             names = (f"{side}_bumps",) * 2 if own else (f"{side}_mean", f"{side}_sd")
@@ -66,4 +66,6 @@ def _hold_laws(settings: "ScenarioSettings", chart: Chart) -> None:
             top, slope = floor + scale * getattr(scenario, side)[0].density(np.array([mean, edge]))
             centre = tie(settings, names[0], part=2 * k if own else None)
             width = tie(settings, names[1], partial(_edge, mean, flank), 2 * k + 1 if own else None)
-            chart.handle(mean, top, role, f"{what}: centre", centre).handle(edge, slope, role, f"{what}: width", width)
+            chart.handle(mean, top, role, f"{what}: centre", centre).handle(
+                edge, slope, role, f"{what}: width", width
+            )

@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from lecture_core.charts import Chart
-from lecture_core.teaching.excerpts import call
-from lecture_core.teaching.problem import BY_HAND, with_handles
 from lecture_core.comparison import Comparison, baselines
 from lecture_core.learners import Logistic, PolynomialRidge
 from lecture_core.scenarios import SCENARIOS, Sample, Scenario
 from lecture_core.teaching.controls import count_stops
+from lecture_core.teaching.excerpts import call
+from lecture_core.teaching.problem import BY_HAND, with_handles
 from lecture_core.teaching.settings import Built, Settings, choice, draggable, random_seed, slider, stops
 
 SCENARIO_LABELS: Mapping[str, str] = {
@@ -47,7 +47,9 @@ _ARGUMENTS: Mapping[str, Mapping[str, str]] = {
 
 def scenario_choice(*offered: str, default: str = "shimodaira") -> Any:
     """For the field named ``scenario``; all scenarios unless some are named. "own" comes with "gaussian"."""
-    names = [each for name in offered or SCENARIO_LABELS for each in (BY_HAND if name == "gaussian" else (name,))]
+    names = [
+        each for name in offered or SCENARIO_LABELS for each in (BY_HAND if name == "gaussian" else (name,))
+    ]
     options = {name: SCENARIO_LABELS[name] for name in names}
     help = "The two laws of $x$, and the law of $y$ given $x$ that they share."
     return choice("Scenario", options, default=default, help=help, carried=True)
@@ -84,7 +86,11 @@ def _pairs(values: Sequence[float]) -> tuple[tuple[float, float], ...]:
 
 _BUMPS = [(-2.5, 2.5, 0.05), (0.15, 1.5, 0.05)] * 3
 # Each point of the curve keeps to a lane of its own, so that none can pass another.
-_KNOTS = [limits for k in range(-2, 3) for limits in ((round(1.2 * k - 0.5, 1), round(1.2 * k + 0.5, 1), 0.05), (-2.0, 2.0, 0.05))]
+_KNOTS = [
+    limits
+    for k in range(-2, 3)
+    for limits in ((round(1.2 * k - 0.5, 1), round(1.2 * k + 0.5, 1), 0.05), (-2.0, 2.0, 0.05))
+]
 _EQUAL = "How many normal laws, of equal weight, make it up. Drag them in the chart."
 
 
@@ -120,13 +126,17 @@ class ScenarioSettings(Settings):
     )
     source_parts: int = _argument("source_parts", "Source bumps", 1, 3, 1, 1, _EQUAL)
     target_parts: int = _argument("target_parts", "Target bumps", 1, 3, 1, 1, _EQUAL)
-    noise: float = _argument("noise", "Noise", 0.0, 1.0, 0.05, 0.3, "The standard deviation of $y$ about the curve.")
+    noise: float = _argument(
+        "noise", "Noise", 0.0, 1.0, 0.05, 0.3, "The standard deviation of $y$ about the curve."
+    )
     source_bumps: tuple[float, ...] = _shaped("Your source", _BUMPS, (-0.4, 0.8, 1.6, 0.4, -1.8, 0.4))
     target_bumps: tuple[float, ...] = _shaped("Your target", _BUMPS, (0.9, 0.4, -1.2, 0.3, 0.0, 0.2))
-    knots: tuple[float, ...] = _shaped("Your curve", _KNOTS, (-2.4, 0.5, -1.2, -1.0, 0.0, 1.2, 1.2, 0.0, 2.4, -1.5))
+    knots: tuple[float, ...] = _shaped(
+        "Your curve", _KNOTS, (-2.4, 0.5, -1.2, -1.0, 0.0, 1.2, 1.2, 0.0, 2.4, -1.5)
+    )
 
-    def bumps(self, side: str) -> tuple[tuple[float, float], ...]:
-        """The mean and sd of each normal part of the "source" or the "target", in a scenario shaped by hand."""
+    def parts_of(self, side: str) -> tuple[tuple[float, float], ...]:
+        """The mean and sd of each part of the "source" or the "target", in a scenario shaped by hand."""
         if self.scenario == "gaussian":
             return ((getattr(self, f"{side}_mean"), getattr(self, f"{side}_sd")),)
         return _pairs(getattr(self, f"{side}_bumps"))[: getattr(self, f"{side}_parts")]
@@ -143,7 +153,7 @@ class ScenarioSettings(Settings):
 
     def _scenario_arguments(self) -> dict[str, Any]:
         if self.scenario == "own":
-            laws = {side: self.bumps(side) for side in ("source", "target")}
+            laws = {side: self.parts_of(side) for side in ("source", "target")}
             return laws | {"curve": _pairs(self.knots), "noise": self.noise}
         return {name: getattr(self, field) for name, field in _ARGUMENTS.get(self.scenario, {}).items()}
 

@@ -44,7 +44,9 @@ def _run(experiment: Callable[..., Any], run: Run) -> str:
     for name, part in reversed(built.items()):  # a part may be built from earlier ones
         if name in parameters or re.search(rf"\b{name}\b", "".join(lines)):
             lines.insert(0, f"{name} = {part.code}")
-    given = [name if name in built else f"{name}={_literal(getattr(run.settings, name))}" for name in parameters]
+    given = [
+        name if name in built else f"{name}={_literal(getattr(run.settings, name))}" for name in parameters
+    ]
     lines.append(call(f"result = {experiment.__name__}(", given, ")"))
     return "\n".join(lines + [_print(run.prefix, readout) for readout in run.readouts if readout.code])
 

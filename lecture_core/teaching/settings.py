@@ -15,7 +15,17 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from lecture_core.charts import Chart
-from lecture_core.teaching.controls import Choice, Choices, Control, LongRun, Numbers, Seed, Slider, Stops, Toggle
+from lecture_core.teaching.controls import (
+    Choice,
+    Choices,
+    Control,
+    LongRun,
+    Numbers,
+    Seed,
+    Slider,
+    Stops,
+    Toggle,
+)
 
 
 class Built(NamedTuple):

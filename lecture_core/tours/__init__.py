@@ -62,5 +62,10 @@ def is_core(lesson: str, view: str) -> bool:
     return any((stop.page.name, stop.view) == (lesson, view) for stop in built_in("core").stops)
 
 
+def views_in_order(lesson: str) -> list[str]:
+    """As they are taught. An address without a view opens the lesson's own first, which may come later."""
+    return [stop.view for stop in built_in("everything").stops if stop.page.name == lesson]
+
+
 def core_minutes(lesson: str) -> int:
     return sum(stop.minutes for stop in built_in("core").stops if stop.page.name == lesson)

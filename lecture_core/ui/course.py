@@ -66,14 +66,16 @@ def _cards(cards: list[str]) -> str:
 def _lesson_card(entry: Entry) -> str:
     lesson, core = outline.lesson(entry.name), tours.core_minutes(entry.name)
     time = f"{core} min, or {entry.minutes} in full" if 0 < core < entry.minutes else f"{entry.minutes} min"
-    views = sorted(lesson.all_views if lesson else (), key=lambda v: not tours.is_core(entry.name, v.id))
+    views = [lesson.view(id) for id in tours.views_in_order(entry.name)] if lesson else []
+    views.sort(key=lambda view: not tours.is_core(entry.name, view.id))
     chips = "".join(
         f'<a href="{entry.link(f"view={view.id}")}" data-view="{entry.name}.{view.id}" '
         f'class="{"" if tours.is_core(entry.name, view.id) else "lab-further"}">{escape(view.title)}</a>'
         for view in views
     )
+    first = entry.link(f"view={views[0].id}" if views else "")
     return (
-        f'<h4><a href="{entry.link()}">{escape(entry.label)}</a></h4><p>{escape(entry.question)}</p>'
+        f'<h4><a href="{first}">{escape(entry.label)}</a></h4><p>{escape(entry.question)}</p>'
         f"<p>{time}.{f' Builds on {prerequisites(entry)}.' * bool(entry.needs)}</p>"
         f'<div class="lab-chips">{chips}</div>'
     )

@@ -31,7 +31,7 @@ def lesson_part(lesson: Lesson) -> Part:
         "questions": [question_data(lesson.name, question) for question in lesson.questions],
         "exercises": lesson.exercises and exercises_data(lesson.exercises),
     }
-    titles = {view.id: view.title for view in lesson.all_views}
+    titles = {id: lesson.view(id).title for id in tours.views_in_order(lesson.name)}
     core = {id: title for id, title in titles.items() if tours.is_core(lesson.name, id)}
     text = (
         f'<p class="lab-place"></p><article class="lab-prose"></article>{TOUR}'
@@ -40,7 +40,8 @@ def lesson_part(lesson: Lesson) -> Part:
     )
     html = (
         heading(entry, button("text", "Hide text") + button("projector", "Projector"))
-        + tabs(core, {id: title for id, title in titles.items() if id not in core}) * (len(titles) > 1)
+        + tabs(core, {id: title for id, title in titles.items() if id not in core}, lesson.views[0].id)
+        * (len(titles) > 1)
         + stage_and_text(text)
         + ("" if entry.address else course_map())
     )

@@ -25,8 +25,8 @@ def heading(entry: Entry, tools: str = "") -> str:
     )
 
 
-def tabs(titles: Mapping[str, str], further: Mapping[str, str] = {}) -> str:
-    """Titles by identifier. The first is on show unless the address names another."""
+def tabs(titles: Mapping[str, str], further: Mapping[str, str] = {}, opens: str = "") -> str:
+    """Titles by identifier. ``opens``, or else the first, is on show unless the address names another."""
 
     def links(group: Mapping[str, str], kind: str = "") -> str:
         return "".join(
@@ -34,7 +34,8 @@ def tabs(titles: Mapping[str, str], further: Mapping[str, str] = {}) -> str:
         )
 
     beyond = ("<span>Going further</span>" + links(further, "lab-further")) * bool(further and titles)
-    return f'<nav class="lab-views" aria-label="Views">{links(titles or further)}{beyond}</nav>'
+    start = f'<nav class="lab-views" aria-label="Views" data-opens="{opens or next(iter(titles))}">'
+    return f"{start}{links(titles or further)}{beyond}</nav>"
 
 
 def stage_and_text(text: str) -> str:

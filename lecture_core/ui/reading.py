@@ -19,7 +19,7 @@ def view_text(lesson: Lesson, view: AnyView) -> str:
     further = "Going further" if tours.core_minutes(lesson.name) else "Optional"
     kind = "Core" if tours.is_core(lesson.name, view.id) else further
     facts = [f"<b>{kind}</b>", f"{entry.views[view.id].minutes} min"]
-    if view is lesson.views[0] and entry.needs:
+    if view.id == tours.views_in_order(lesson.name)[0] and entry.needs:
         facts.append(f"Builds on {prerequisites(entry)}")
     if view.id == EXERCISES and lesson.exercises:
         text = _exercises_html(lesson.exercises)

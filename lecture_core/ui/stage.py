@@ -40,7 +40,9 @@ def _view(lesson: Lesson, view: AnyView, buttons: str | None) -> dict[str, Any]:
         buttons = (
             button("new-sample", "New sample") * ("seed" in controls)
             + button("keep", "Keep the draws", keep) * view.keeps_draws
-            + button("pin", "Pin", 'aria-pressed="false" title="Leave this picture as a ghost, to compare with"')
+            + button(
+                "pin", "Pin", 'aria-pressed="false" title="Leave this picture as a ghost, to compare with"'
+            )
             + button("reset", "Reset")
         )
     more = button("more", "More settings", 'aria-expanded="false" aria-controls="lab-more"') * bool(folded)

@@ -128,7 +128,11 @@ def test_the_goal_can_be_met_and_is_not_met_at_first(lesson):
     view, controls = goal.view, goal.view.settings.controls()
     assert hasattr(controls[view.shown[0]], "stops")
     for name, control in controls.items():
-        assert getattr(goal.solution, name) in (*getattr(control, "stops", ()), *control.extremes())
+        value = getattr(goal.solution, name)
+        for part, each in (
+            zip(control.parts, value, strict=True) if hasattr(control, "parts") else [(control, value)]
+        ):
+            assert each in (*getattr(part, "stops", ()), *part.extremes())
     assert not seen(view, view.settings()).display.met
     solved = seen(view, goal.solution).display
     assert solved.met

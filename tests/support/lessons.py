@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from lecture_core.teaching.controls import Choice, Slider, Stops, Toggle
+from lecture_core.teaching.controls import Choice, Numbers, Slider, Stops, Toggle
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.view import View
 from tests.support.browser import ROOT
@@ -72,6 +72,8 @@ def random_positions(view, count, seed=0):
     generator = random.Random(seed)
 
     def position(control):
+        if isinstance(control, Numbers):
+            return tuple(map(position, control.parts))
         if isinstance(control, Stops) and generator.random() < 0.5:
             return generator.choice(control.stops)
         if isinstance(control, Slider) and generator.random() < 0.5:

@@ -22,13 +22,12 @@ from lecture_core.teaching.view import View
 
 SIZES = (20, 50, 100, 200, 500, 1000)
 DRAWS = 100
-TRUE_DEGREE = 3
 _ROLES = {"No weights": Role.UNWEIGHTED, "True weights": Role.TRUE_WEIGHTS}
 
 
 @dataclass(frozen=True)
 class Specification(ModelSettings):
-    scenario: str = scenario_choice("shimodaira", "wide_target", "no_overlap", "no_shift")
+    scenario: str = scenario_choice("shimodaira", "wide_target", "no_overlap", "no_shift", "own")
     n_source: int = source_size(low=SIZES[0], high=SIZES[-1])
     degree: int = slider(
         "Degree of the fit",
@@ -36,7 +35,7 @@ class Specification(ModelSettings):
         5,
         step=1,
         default=1,
-        help="The truth is a cubic: from 3 on, the model is right.",
+        help="Where the truth is a cubic: from 3 on, the model is right.",
     )
 
 
@@ -65,10 +64,9 @@ def target_errors(scenario: Scenario, degree: int, n_source: int, seed: int) -> 
 
 def limit(scenario: Scenario, degree: int, domain: Literal["source", "target"]) -> float:
     """The target error of the best fit to that domain's whole law."""
-    if degree >= TRUE_DEGREE:
-        return 0.0
     best = scenario.best_fit(PolynomialRidge(degree), domain)
-    return scenario.risk(best) - scenario.risk(scenario.regression)
+    error = scenario.risk(best) - scenario.risk(scenario.regression)
+    return error if error > 1e-8 else 0.0  # the rest is rounding
 
 
 def experiment(scenario: Scenario, degree: int, n_source: int, seed: int) -> Result:
@@ -100,7 +98,7 @@ def _error_chart(settings: Specification, result: Result) -> Chart:
         median, role = np.median(values, axis=1), _ROLES[name]
         chart.spread(SIZES, middle(values, axis=1), role).line(SIZES, median, role, name)
         chart.points(SIZES, median, role, name, opacity=1, pin=True)
-    if settings.degree < TRUE_DEGREE:
+    if result.limits["True weights"] > 0:
         chart.line((17, 1200), [result.limits["True weights"]] * 2, Role.TRUTH, "Best of this degree")
     return chart
 
@@ -118,7 +116,7 @@ def present(settings: Specification, result: Result) -> Display:
             Readout(name, at.medians[name], "The median target error at this n₁.", _ROLES[name]),
             Readout("… as n₁ → ∞", at.limits[name], "The target error with unlimited data.", _ROLES[name]),
         ]
-    if settings.degree < TRUE_DEGREE:
+    if result.limits["No weights"] > 0:
         stall = number(result.limits["No weights"], 2)
         sentence = f"The model is **wrong**: however large n₁, the unweighted error stalls at **{stall}**. "
     else:

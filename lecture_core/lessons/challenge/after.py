@@ -2,7 +2,7 @@
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.lessons.challenge.choices import column_name
-from lecture_core.lessons.challenge.evidence import chosen_weights, estimate
+from lecture_core.lessons.challenge.evidence import chosen_estimate, chosen_weights
 from lecture_core.lessons.challenge.figures import X_RANGE, Y_RANGE, add_fit, along, column_axis
 from lecture_core.lessons.challenge.rounds import Round
 from lecture_core.lessons.challenge.scoring import AUTO, PLAYERS, TRUE, UNWEIGHTED, YOU, Result
@@ -28,9 +28,11 @@ def truth_display(result: Result) -> Display:
         Readout("Your target risk", result.players[YOU].risk, "The expected squared error on the target."),
         Readout("Best in class", result.best_risk, "The lowest target risk that a linear model can have."),
     ]
-    refusal = estimate(result.round.evidence, result.play.estimator)
+    refusal = chosen_estimate(result.round.evidence, result.play)
     warnings = refusal.warnings if refusal.refused else ()
-    return Display([_fits(result), _weights(result)], readouts, _verdict(result), warnings)
+    return Display(
+        [_fits(result), _weights(result)], readouts, _verdict(result), warnings, front=len(PLAYERS)
+    )
 
 
 def _verdict(result: Result) -> str:

@@ -6,10 +6,18 @@ import numpy as np
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.checks import Array
-from lecture_core.lessons.challenge.choices import NO_CAP, NO_WEIGHTS, Play, column_name, column_options
+from lecture_core.lessons.challenge.choices import (
+    NO_CAP,
+    NO_WEIGHTS,
+    SKETCH,
+    Play,
+    column_name,
+    column_options,
+)
 from lecture_core.lessons.challenge.diagnostics import POWERS, shift, trend, validation
-from lecture_core.lessons.challenge.evidence import Evidence, chosen_weights, estimate
+from lecture_core.lessons.challenge.evidence import Evidence, chosen_estimate, chosen_weights
 from lecture_core.lessons.challenge.figures import X_RANGE, Y_RANGE, add_fit, column_axis
+from lecture_core.lessons.challenge.sketch import sketch_chart
 from lecture_core.teaching.display import Display, Readout, number
 from lecture_core.weights import effective_sample_size
 
@@ -48,11 +56,16 @@ def evidence_display(evidence: Evidence, play: Play) -> Display:
         sentence += "Weight them, or commit as you are?"
     else:
         sentence += f"Your weights make the {n} count as **{number(round(effective))}**."
-    warnings = list(estimate(evidence, play.estimator).warnings)
+    warnings = list(chosen_estimate(evidence, play).warnings)
     if play.power < 1 or play.cap != NO_CAP:
         warnings = [f"{warning} *(Of the estimate before flattening or clipping.)*" for warning in warnings]
     offered = {"column": tuple(column_options(evidence.columns))}
-    return Display(evidence_charts(evidence, play), readouts, sentence, warnings, offered=offered)
+    charts = evidence_charts(evidence, play)
+    if play.estimator == SKETCH:
+        charts = [sketch_chart(evidence, play), charts[play.look == "weights"]]
+    if play.estimator != NO_WEIGHTS:  # once there are weights, their cost and gain come first
+        readouts = readouts[3:] + readouts[:3]
+    return Display(charts, readouts, sentence, warnings, offered=offered)
 
 
 def evidence_charts(evidence: Evidence, play: Play) -> list[Chart]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from lecture_core.ratio import ESTIMATORS
-from lecture_core.teaching.settings import Settings, choice, random_seed, slider
+from lecture_core.teaching.settings import Settings, choice, draggable, random_seed, slider
 
-NO_WEIGHTS, NO_CAP, MOST_SHIFTED = "none", "none", "shifted"
+NO_WEIGHTS, SKETCH, NO_CAP, MOST_SHIFTED = "none", "sketch", "none", "shifted"
+KNOTS, TALLEST = 9, 8.0
 MAX_COLUMNS = 10
 
 
@@ -27,9 +28,17 @@ class Play(Settings):
 
     estimator: str = choice(
         "Your weights",
-        {NO_WEIGHTS: "No weights"} | {id: method.__name__ for id, method in ESTIMATORS.items()},
+        {NO_WEIGHTS: "No weights", SKETCH: "Your own sketch"}
+        | {id: method.__name__ for id, method in ESTIMATORS.items()},
         default=NO_WEIGHTS,
-        help="Each estimator tunes itself, on every column of the two samples.",
+        help="Each estimator tunes itself, on every column of the two samples. A sketch follows the most "
+        "shifted.",
+    )
+    sketch: tuple[float, ...] = draggable(
+        "Your sketch",
+        [(0.0, TALLEST, 0.1)] * KNOTS,
+        default=(1.0,) * KNOTS,
+        when=lambda play: play.estimator == SKETCH,
     )
     power: float = slider(
         r"Flatten: power $\gamma$",
@@ -66,7 +75,7 @@ class Play(Settings):
         """The choice of weights in a few words."""
         if not _weighted(self):
             return "No weights"
-        parts = [ESTIMATORS[self.estimator].__name__]
+        parts = ["A sketch" if self.estimator == SKETCH else ESTIMATORS[self.estimator].__name__]
         parts += [f"γ = {self.power:g}"] * (self.power != 1)
         parts += [f"clipped at {self.cap}"] * (self.cap != NO_CAP)
         return ", ".join(parts)

@@ -8,7 +8,15 @@ import numpy as np
 from lecture_core.cautions import GridEdge
 from lecture_core.checks import Array
 from lecture_core.learners import PolynomialRidge
-from lecture_core.lessons.challenge.choices import MOST_SHIFTED, NO_CAP, NO_WEIGHTS, Play, column_options
+from lecture_core.lessons.challenge.choices import (
+    KNOTS,
+    MOST_SHIFTED,
+    NO_CAP,
+    NO_WEIGHTS,
+    SKETCH,
+    Play,
+    column_options,
+)
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.weights import clip, flatten, normalise
 
@@ -41,6 +49,12 @@ class Evidence:
             return int(option) - 1
         return int(np.abs(self.imbalance()).argmax())
 
+    @property
+    def knots(self) -> Array:
+        """Where a sketch has its heights: evenly along the source's range in the most shifted column."""
+        x = self.x_source[:, self.column()]
+        return np.linspace(x.min(), x.max(), KNOTS)
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -64,7 +78,17 @@ def estimate(evidence: Evidence, estimator: str) -> Estimate:
     return Estimate(normalise(fit.weights_), tuple(w for w in fit.warnings_ if not isinstance(w, GridEdge)))
 
 
+def chosen_estimate(evidence: Evidence, play: Play) -> Estimate:
+    if play.estimator != SKETCH:
+        return estimate(evidence, play.estimator)
+    weights = np.interp(evidence.x_source[:, evidence.column()], evidence.knots, play.sketch)
+    if not weights.any():
+        empty = "Your sketch is 0 at every source point, so it counts as no weights."
+        return Estimate(np.ones(len(weights)), (empty,), refused=True)
+    return Estimate(normalise(weights))
+
+
 def chosen_weights(evidence: Evidence, play: Play) -> Array:
     """Estimated, flattened, clipped, and rescaled to mean 1."""
-    weights = normalise(flatten(estimate(evidence, play.estimator).weights, play.power))
+    weights = normalise(flatten(chosen_estimate(evidence, play).weights, play.power))
     return weights if play.cap == NO_CAP else normalise(clip(weights, float(play.cap)))

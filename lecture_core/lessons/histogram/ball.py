@@ -13,6 +13,7 @@ from lecture_core.lessons.histogram.knobs import radius_stops, threshold_stops, 
 from lecture_core.ratio import lepski_curve
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.handles import tie
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import slider
 from lecture_core.teaching.view import View
@@ -91,6 +92,9 @@ def _ball_chart(settings: Ball, result: Counted) -> Chart:
     covered = grid[scenario.density(grid, "source") > 0]
     chart.line(covered, scenario.ratio(covered).clip(max=600), Role.TRUE_WEIGHTS, "True ratio")
     chart.line(grid, curve, Role.ESTIMATE, "Estimate")
+    edge = tie(settings, "radius", lambda radius: x + radius * result.reach / settings.radius)
+    chart.handle(x, 4.4, Role.ESTIMATE, "The ball's centre", tie(settings, "x"))
+    chart.handle(x + result.reach, 3.7, Role.ESTIMATE, "The ball's edge", edge)
     return chart.points([x], [result.estimate], Role.ESTIMATE, size=14, opacity=1, pin=True)
 
 

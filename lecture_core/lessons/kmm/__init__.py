@@ -1,6 +1,6 @@
 """Kernel mean matching: weights that bring the source's kernel mean to the target's."""
 
-from lecture_core.lessons.kmm import embeddings, moments, rates, robust, svm, theorem, twins, weights
+from lecture_core.lessons.kmm import embeddings, hand, moments, rates, robust, svm, theorem, twins, weights
 from lecture_core.lessons.kmm.build import BUILD
 from lecture_core.teaching.lesson import load_lesson
 
@@ -8,6 +8,7 @@ LESSON = load_lesson(
     __name__,
     [
         weights.VIEW,
+        hand.VIEW,
         embeddings.VIEW,
         moments.VIEW,
         twins.VIEW,

@@ -1,11 +1,19 @@
 """Least-squares importance fitting: the ratio as the answer to a regression with no labels."""
 
-from lecture_core.lessons.least_squares import coefficients, divergence, relative, theorem, tuning, weights
+from lecture_core.lessons.least_squares import (
+    coefficients,
+    divergence,
+    hand,
+    relative,
+    theorem,
+    tuning,
+    weights,
+)
 from lecture_core.lessons.least_squares.build import BUILD
 from lecture_core.teaching.lesson import load_lesson
 
 LESSON = load_lesson(
     __name__,
-    [weights.VIEW, coefficients.VIEW, tuning.VIEW, relative.VIEW, divergence.VIEW, theorem.VIEW],
+    [weights.VIEW, hand.VIEW, coefficients.VIEW, tuning.VIEW, relative.VIEW, divergence.VIEW, theorem.VIEW],
     BUILD,
 )

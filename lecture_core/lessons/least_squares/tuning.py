@@ -15,6 +15,7 @@ from lecture_core.lessons.least_squares.knobs import penalty_stops
 from lecture_core.ratio import ULSIF
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.teaching.display import Display, Readout, Trail, number
+from lecture_core.teaching.handles import tie
 from lecture_core.teaching.method import fitted
 from lecture_core.teaching.sample import SampleSettings, scenario_choice
 from lecture_core.teaching.settings import choice, stops
@@ -104,7 +105,7 @@ def curve(grid: Grid, cell: tuple[int, int], x: Array) -> Array:
     return np.maximum(kernel(grid.fit.scaling_(x[:, None]), grid.fit.centres_) @ grid.alphas[cell], 0)
 
 
-def _map(title: str, name: str, surface: Array, role: Role, cells: Cells) -> Chart:
+def _map(title: str, name: str, surface: Array, role: Role, cells: Cells, settings: Surface) -> Chart:
     chart = Chart(
         title,
         Axis("σ / median", (-0.98, 0.68), ticks={float(np.log10(w)): f"{w:g}" for w in (0.25, 1, 4)}),
@@ -112,7 +113,7 @@ def _map(title: str, name: str, surface: Array, role: Role, cells: Cells) -> Cha
         alt=f"{title} over bandwidth and penalty. Stronger colour is better; marks show three cells.",
     ).heatmap(_ACROSS, _UP, surface.T, role, name)
     for label, symbol, size in (
-        ("Yours", "square-open", 19),
+        ("Yours", "square-open", 24),
         ("Chosen", "circle", 8),
         ("Best", "star-open", 14),
     ):
@@ -120,7 +121,11 @@ def _map(title: str, name: str, surface: Array, role: Role, cells: Cells) -> Cha
         chart.points(
             [_ACROSS[row]], [_UP[column]], Role.TRUE_WEIGHTS, label, symbol=symbol, size=size, opacity=1
         )
-    return chart
+    (row, column), ties = (
+        cells.place["yours"],
+        (tie(settings, name, np.log10) for name in ("width", "penalty")),
+    )
+    return chart.handle(_ACROSS[row], _UP[column], Role.RIVAL, "Your cell", *ties)
 
 
 def present(settings: Surface, cells: Cells) -> Display:
@@ -132,8 +137,8 @@ def present(settings: Surface, cells: Cells) -> Display:
     errors = grid.errors.clip(max=np.quantile(grid.errors, 0.8))
     estimate = curve(grid, yours, x_grid(scenario)) if scenario.dimension == 1 else None
     charts = [
-        _map("Leave-one-out score", "score", scores, Role.ESTIMATE, cells),
-        _map("True error", "ratio error", errors, Role.TRUTH, cells),
+        _map("Leave-one-out score", "score", scores, Role.ESTIMATE, cells, settings),
+        _map("True error", "ratio error", errors, Role.TRUTH, cells, settings),
         ratio_chart(scenario, settings.draw(), grid.weights[yours], estimate, "Yours"),
     ]
     readouts = [

@@ -11,7 +11,7 @@ POWERS = tuple(step / 10 for step in range(11))
 
 def scenario(default: str = "shimodaira") -> Any:
     """Each has a ratio that is positive everywhere, and laws made of normal ones."""
-    return scenario_choice("shimodaira", "two_bumps", "wide_target", "no_shift", default=default)
+    return scenario_choice("shimodaira", "two_bumps", "wide_target", "no_shift", "own", default=default)
 
 
 def degree(**more: Any) -> Any:

@@ -12,6 +12,7 @@ from lecture_core.checks import Array
 from lecture_core.comparison import Comparison
 from lecture_core.ratio import KMM
 from lecture_core.teaching.display import Display, number
+from lecture_core.teaching.problem import BY_HAND
 from lecture_core.teaching.sample import ON_THE_LINE, SAMPLES_KEPT, ModelSettings, scenario_choice
 from lecture_core.teaching.settings import choice, slider
 from lecture_core.teaching.standard import estimated_curve, standard_display
@@ -112,7 +113,11 @@ def present(settings: Idea, result: Comparison) -> Display:
     fits = [Fit(result.unweighted.model, Role.UNWEIGHTED, "No weights")]
     if settings.power == 0 or weights is None or result.weighted is None:
         layer = settings.layer if settings.power == 0 else "ratio"
-        left = ratio_chart(scenario, sample) if layer == "ratio" else _inputs_chart(result, layer == "laws")
+        left = (
+            ratio_chart(scenario, sample)
+            if layer == "ratio"
+            else _inputs_chart(result, layer == "laws" or settings.scenario in BY_HAND)
+        )
         title = "The data" if layer == "data" else "The data, and a fit"
         charts = [left, fit_chart(scenario, sample, fits * (layer != "data"), title=title)]
         sentence = _sentence(layer, result) if settings.power == 0 else display.sentence

@@ -47,6 +47,13 @@ def first_choice(at):
 
 CLAIMS = {
     "sample": {
+        "Overlay three of them": lambda at: (
+            error(at, "semiparametric") > 2 * max(error(at, "kmm"), error(at, "kliep"))
+            and sum(
+                trace["name"].startswith(("KMM", "KLIEP", "Semi")) for trace in at.display.charts[0].traces
+            )
+            == 3
+        ),
         "Read the two scores": lambda at: (
             each(at, "error").max() > 3 * at["Lowest error"]
             and each(at, "risk").max() < 1.05 * at["Lowest risk"] < 0.5 * at["Risk, no weights"]

@@ -27,6 +27,14 @@ def bias(at):
 
 
 CLAIMS = {
+    "hand": {
+        "?outer": lambda at: at["MMD, yours"] < 0.92 * at.opening["MMD, yours"],
+        "Start from a rough guess": lambda at: (
+            at["MMD, yours"] < 0.4 * at.opening["MMD, yours"]
+            and at["Risk, yours"] < 0.7 * at["Risk, no weights"]
+        ),
+        "compare it with the rough guess": lambda at: at["MMD, solver"] < min(0.1, at["MMD, yours"] / 3),
+    },
     "weights": {
         "Make it narrow": lambda at: at["Ratio error"] > 1.8 * middling(at)["Ratio error"],
         "?wide": lambda at: at["Effective size"] > 160,

@@ -31,6 +31,18 @@ def never_settles(at):
 
 
 CLAIMS = {
+    "hand": {
+        "?twice": lambda at: abs(at["Score, yours"] - at.opening["Score, yours"]) < 1e-9,
+        "Bet everything on one bump": lambda at: (
+            at["Score, yours"] < at.but(reveal=True)["Score, solver"] - 0.05
+        ),
+        "Spread it out": this_sample(
+            lambda at: at["Score, yours"] > 0.65 > at.but(heights=(0, 4, 0, 0, 0))["Score, yours"]
+        ),
+        "compare it with that guess": lambda at: (
+            at["Score, solver"] > at["Score, yours"] and at.result.solver.comparison.ratio_error < 0.25
+        ),
+    },
     "weights": {
         "Give the target two peaks": lambda at: peaks_over_middle(at.result.estimator) > 3,
         "Make them wide": lambda at: (

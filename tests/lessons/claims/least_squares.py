@@ -18,6 +18,16 @@ def scatter(at):
 
 
 CLAIMS = {
+    "hand": {
+        "Start from a rough guess": lambda at: at["Loss, yours"] < -1,
+        "?double": lambda at: (
+            at["Loss, yours"] > at.but(heights=(1, 2, 1, 0.1, 0))["Loss, yours"]
+            and abs(at["Risk, yours"] - at.but(heights=(1, 2, 1, 0.1, 0))["Risk, yours"]) < 1e-6
+        ),
+        "compare it with the rough guess": lambda at: (
+            at["Loss, solver"] < at["Loss, yours"] and at.result.solver.comparison.ratio_error < 0.25
+        ),
+    },
     "weights": {
         "Make the bumps narrow": lambda at: (
             at["Largest weight"] > 1.5 * 3.64 and at["Ratio error"] > 2 * middling(at)["Ratio error"]

@@ -26,6 +26,9 @@ def shuffled(at):
 
 CLAIMS = {
     "witness": {
+        "Take hold of the laws": lambda at: (
+            0.02 < at.but(target_mean=0, target_sd=0.8)["MMD"] < at["MMD"] / 2
+        ),
         "Start with smooth bumps": lambda at: min(at["MMD"], at["Gap on new points"]) > 0.4,
         "?rough": lambda at: at["Points sorted right"] >= 0.95 and at["Gap on new points"] == 0,
         "Shrink the bumps to spikes": lambda at: (

@@ -28,6 +28,7 @@ def over_oracle(at):
 
 CLAIMS = {
     "fit": {
+        "Take hold of the laws": lambda at: at.but(target_mean=1.0)["Effective size"] < at["Effective size"],
         "Weight them all equally": lambda at: 2.2 < at["Risk, weights used"] / at["Best in class"] < 4.2,
         "Go halfway to the ratio": lambda at: (
             at["Risk, true weights"] < at["Risk, weights used"] < at["Risk, no weights"]

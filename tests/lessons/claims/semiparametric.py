@@ -38,6 +38,9 @@ def in_standard_errors(at):
 
 CLAIMS = {
     "weights": {
+        "make a problem of your own": lambda at: (
+            [len(chart.handles) for chart in at.view.display(at.settings).charts] == [4, 5]
+        ),
         "Stop at degree 1": lambda at: (
             (np.diff(estimated_curve(at.result)) < 0).all() and at["Ratio error"] > 0.3
         ),

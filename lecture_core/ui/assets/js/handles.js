@@ -73,7 +73,8 @@ class Handle {
 
   place() {
     const { at, ties } = this.declared;
-    const [left, top] = this.pixels(at.map((own, k) => (this.grip && ties[k] ? ties[k].places[this.indexOf(ties[k])] : own)));
+    const inHand = (own, k) => (this.grip && ties[k] ? ties[k].places[this.indexOf(ties[k])] : own);
+    const [left, top] = this.pixels(at.map(inHand));
     this.element.style.translate = `${left}px ${top}px`;
   }
 
@@ -131,7 +132,10 @@ export class Handles {
     const isOurs = ({ ties }) => ties.every((tie) => !tie || state.view?.controls[tie.name]);
     this.declared = this.box.closest(".lab-stage") ? declared.filter(isOurs) : [];
     while (this.all.length > this.declared.length) this.all.pop().element.remove();
-    while (this.all.length < this.declared.length) this.box.append(this.all[this.all.push(new Handle(this.plot)) - 1].element);
+    while (this.all.length < this.declared.length) {
+      this.all.push(new Handle(this.plot));
+      this.box.append(this.all.at(-1).element);
+    }
     this.all.forEach((handle, k) => handle.show(this.declared[k]));
   }
 }

@@ -6,10 +6,10 @@ import { progress } from "./progress.js";
 
 const modes = document.documentElement.classList;
 
-// The view that the address names, or else the first.
+// The view that the address names, or else the one that the page opens with.
 export function currentTab(root) {
   const views = [...root.querySelectorAll(".lab-views a")].map((tab) => linkOf(tab.href).view);
-  return views.find((view) => view === linkOf(location.href).view) ?? views[0];
+  return views.find((view) => view === linkOf(location.href).view) ?? root.querySelector(".lab-views")?.dataset.opens;
 }
 
 async function share(root) {

@@ -30,7 +30,8 @@ export async function typeset(root) {
   const katex = await (loading ??= import(new URL(host.katex, base))).catch(() => (loading = null));
   for (const formula of formulas.filter((each) => !("set" in each.dataset))) {
     const displayMode = formula.classList.contains("lab-displayed");
-    const html = katex?.default.renderToString(formula.textContent, { displayMode, throwOnError: false, strict: false });
+    const options = { displayMode, throwOnError: false, strict: false };
+    const html = katex?.default.renderToString(formula.textContent, options);
     if (html) formula.innerHTML = html.replace(new RegExp(host.katexPrefix, "g"), "");
     formula.dataset.set = "";
   }

@@ -1,6 +1,7 @@
 // The way through the course: Previous and Next follow the current tour, and say where one is.
 
-import { linkOf, open, state } from "./link.js";
+import { currentTab } from "./heading.js";
+import { open, state } from "./link.js";
 import { base, element, on } from "./page.js";
 import { markView, progress, trouble, update } from "./progress.js";
 import { scrollToTop } from "./streamlit.js";
@@ -10,10 +11,9 @@ const course = tours.everything.stops;
 const tourName = () => (Object.hasOwn(tours, progress.tour) ? progress.tour : "core");
 
 // The view that the address shows, as "lesson.view".
-function here() {
+function here(root) {
   const onPage = course.filter(({ link }) => new URL(link, base).pathname === location.pathname);
-  const { view } = linkOf(location.href);
-  return (onPage.find(({ id }) => id.endsWith(`.${view}`)) ?? onPage[0])?.id;
+  return (onPage.find(({ id }) => id.endsWith(`.${currentTab(root)}`)) ?? onPage[0])?.id;
 }
 
 // The places of the stops before and after, and of this one if it is on the tour.
@@ -55,10 +55,11 @@ export function mountTour(root, signal) {
   const [select, warning] = [chooser(), element("p", { className: "lab-remark lab-warning" })];
   nav.append(links, element("p", {}, element("label", {}, "Tour ", select), where, meter), warning);
   if (top) top.tabIndex = -1;
+  const page = location.pathname;
   let drawn;
 
   const draw = () => {
-    const [id, { title, stops }] = [here(), tours[tourName()]];
+    const [id, { title, stops }] = [here(root), tours[tourName()]];
     const { before, at, after } = around(stops, id);
     const resume = id === course[0].id && course.find((stop) => stop.id === progress.last);
     const signature = JSON.stringify([id, title, at, trouble, resume]);
@@ -80,8 +81,8 @@ export function mountTour(root, signal) {
   };
 
   const arrived = () => {
-    const id = here();
-    if (!id) return;
+    const id = here(root);
+    if (!id || location.pathname !== page) return; // the next page is on its way
     // A page without views has nothing to complete.
     markView(id, id.endsWith(".") ? "done" : "seen");
     if (![course[0].id, "reference.", progress.last].includes(id)) update((own) => (own.last = id));
