@@ -59,8 +59,8 @@ class Build:
         if np.abs(given).max() > 1e12:
             return Verdict(False, "One weight is above 10¹². Look for a division by something near zero.")
         if self._accepts(given):
-            how = "They differ from the plain function's, and reach the same minimum"
-            same = "They match the plain function's"
+            how = "They differ from ours, and reach the same minimum"
+            same = "They match ours, from the lesson's code"
             return Verdict(True, f"{same if _close(given, self.weights) else how}.", self._chart(given))
         return Verdict(False, next(self._diagnoses(given)), self._chart(given))
 
@@ -91,16 +91,14 @@ class Build:
         worst = int(np.abs(given - right).argmax())
         yield (
             f"They differ most at source point {worst + 1}, where x = {samples()[0][worst, 0]:g}: "
-            f"you have {given[worst]:.3g}, and the plain function has {right[worst]:.3g}."
+            f"you have {given[worst]:.3g}, and we have {right[worst]:.3g}."
         )
 
     def _chart(self, given: Array) -> Chart:
         x, top = samples()[0], 1.3 * self.weights.max()
-        alt = "Your weights as dots, and the plain function's as rings, at the source points."
+        alt = "Your weights as dots, and ours as rings, at the source points."
         chart = Chart("Your weights", Axis("x", (-0.8, 2.0)), Axis("weight", (-0.08 * top, top)), alt=alt)
-        chart.points(
-            x, self.weights, Role.ESTIMATE, "Plain function", size=12, opacity=0.9, symbol="circle-open"
-        )
+        chart.points(x, self.weights, Role.ESTIMATE, "Ours", size=12, opacity=0.9, symbol="circle-open")
         return chart.points(x, given, Role.RIVAL, "Yours", opacity=0.9, symbol="circle", pin=True)
 
     def starter_script(self) -> str:

@@ -96,6 +96,6 @@ def _judged(view: AnyView, needs: Sequence[Need], settings: Settings, result: An
         display,
         readouts=sorted(display.readouts, key=lambda readout: readout.label not in asked),
         front=3,
-        sentence=f"**{'Goal met.' if all(met) else 'Not yet.'}** " + " · ".join(parts),
+        sentence=f"**{'Goal met.' if all(met) else 'Goal: not yet.'}** " + " · ".join(parts),
         met=all(met),
     )

@@ -119,7 +119,7 @@ def test_the_three_exercises(page, address, tmp_path):
         page.keyboard.press("Enter")
         expect(work.get_by_role("status")).to_contain_text(said)
 
-    expect(page.locator(".lab-sentence")).to_contain_text("Not yet")
+    expect(page.locator(".lab-sentence")).to_contain_text("not yet")
     for name in ("ridge", "bandwidth"):
         stops = KMM.exercises.goal.view.settings.controls()[name].stops
         page.locator(f"input[name={name}]").fill(str(stops.index(getattr(KMM.exercises.goal.solution, name))))

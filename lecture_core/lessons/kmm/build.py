@@ -30,9 +30,11 @@ def _shortfall(given: Array, best: Array) -> str:
 BUILD = Build(
     kmm_weights,
     {"bandwidth": _BANDWIDTH, "max_weight": _BOUND, "epsilon": 0},
-    task=r"Solve [the programme](kmm?view=weights) with the Gaussian kernel, $\sigma = 0.3$ in the units of "
-    r"$x$, $B = 4$, $\epsilon = 0$ and no ridge. Any solver will do. Very different weights come near the "
-    "minimum, so yours are judged by the MMD that they leave.",
+    task=r"Minimise $w^\top K w / n_1^2 - 2 \kappa^\top w / n_1$ over weights between 0 and $B = 4$ that "
+    r"average 1. Here $K_{ij} = k(x_i, x_j)$, and $\kappa_i$ is the mean of $k(x_i, \cdot)$ over the target, "
+    r"for the Gaussian [kernel](term:kernel) with $\sigma = 0.3$ in the units of $x$. Any solver will do. "
+    "Very different weights come near the minimum, so yours are judged by the gap between the blurs, the "
+    "[MMD](term:mmd), that they leave.",
     starter="""
 bandwidth, B = 0.3, 4.0
 

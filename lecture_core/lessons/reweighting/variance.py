@@ -105,7 +105,7 @@ def _sentence(result: Estimates, exact: float) -> str:
         )
     bound = result.scenario.ratio_bound
     regime = (
-        "**Unbounded ratio, finite variance.** The bound says nothing"
+        "**Unbounded ratio, finite variance.** No weight is too large to occur"
         if math.isinf(bound)
         else f"**Bounded ratio.** No weight can pass {number(bound)}"
     )

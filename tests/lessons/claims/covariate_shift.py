@@ -29,7 +29,9 @@ CLAIMS = {
             and np.allclose(at.result.scenario.regression([-1, 0.5, 2]), [0, -0.375, 6])
         ),
         "Compare two lines": lambda at: (
-            0.2 < at["Target risk"] < 0.4 and round(at["Best in class"], 3) == 0.094
+            at["Target risk"] < at["Source risk"]
+            and 0.2 < at["Target risk"] < 0.4
+            and round(at["Best in class"], 3) == 0.094
         ),
         "?more-data": lambda at: (
             abs(at["Target risk"] - 0.293) < 0.05

@@ -55,7 +55,7 @@ CLAIMS = {
         "Allow only a straight line": only_tilts,
         "?blind": lambda at: from_one(at.result.weights) < 0.1 and at["Ratio error"] > 0.9,
         "Give it a kernel": finds_both_bumps,
-        "Make the penalty huge": lambda at: (
+        "make the penalty huge": lambda at: (
             from_one(at.result.weights) < 0.2
             and 1.3 * at["Best in class"] < at["Risk, classifier"] < at["Risk, no weights"]
         ),

@@ -37,7 +37,10 @@ CLAIMS = {
     },
     "weights": {
         "Make it narrow": lambda at: at["Ratio error"] > 1.8 * middling(at)["Ratio error"],
-        "?wide": lambda at: at["Effective size"] > 160,
+        "?wide": lambda at: (
+            np.corrcoef(at.settings.draw().x_source[:, 0], at.result.weights)[0, 1] < -0.98
+            and at["Risk, KMM"] < 0.7 * at["Risk, no weights"]
+        ),
         "A middling width": lambda at: at["Ratio error"] < 0.3,
         "?spikes": lambda at: at["Ratio error"] > 0.8 and at["Risk, KMM"] < 0.7 * at["Risk, no weights"],
         "Add a small ridge": lambda at: at["Ratio error"] < 0.4 * at.but(ridge=0.0)["Ratio error"],

@@ -34,6 +34,8 @@ export function mountReview(root, { questions, situations }, signal) {
   const place = (name) => root.querySelector(`[data-ask="review.${name}"]`);
   place("missed").append(element("p", {}, opening), ...missed.map(box));
   place("mix").append(...mix.slice(0, MIX).map(box));
-  place("situations").append(...situations.map(box));
+  const isMet = ({ lesson }) => Object.keys(progress.views).some((view) => view.startsWith(`${lesson}.`));
+  const marked = (each) => (isMet(each) ? each : { ...each, from: "From a lesson that you have not opened" });
+  place("situations").append(...situations.toSorted((one, other) => isMet(other) - isMet(one)).map(marked).map(box));
   typeset(root);
 }
