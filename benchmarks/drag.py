@@ -1,9 +1,10 @@
-"""Repaints a second while a slider is dragged: ``python -m benchmarks.drag [LINK ...]``.
+"""Repaints a second while a slider is dragged: ``python -m benchmarks.drag [--handles] [LINK ...]``.
 
 Each drag has a new seed, and sweeps the whole track once, so no position is seen twice. The mouse passes
 60 positions a second. For the lead slider, only a repaint that changes a chart counts. Some other sliders
 leave the charts as they are over most of their track, as a bound does that no weight reaches. So theirs
-is the rate at which the page shows the frame of a new position.
+is the rate at which the page shows the frame of a new position. A handle is dragged 100 pixels in half a
+second, and only a repaint that changes a chart counts.
 """
 
 import argparse
@@ -19,6 +20,26 @@ from websockets.sync.client import ClientConnection, connect
 from benchmarks.latency import main_links
 from tests.support.browser import LAPTOP, button, free_port, grab, launch, move_to, running_app
 
+METHODS = (
+    "separate-densities",
+    "histogram",
+    "kmm",
+    "discriminative",
+    "kullback-leibler",
+    "semiparametric",
+    "least-squares",
+)
+#: For each link, a handle and the way that it goes.
+HANDLES = {
+    "?scenario=gaussian&power=1": ("Target law: centre", -1, 0),
+    "mmd?scenario=gaussian": ("Target law: centre", -1, 0),
+    "histogram?view=ball": ("The ball's centre", 1, 0),
+    "least-squares?view=tuning": ("Your cell", 0.5, 1),
+    "kmm?view=hand": ("Height of bump 6", 0, -1),
+    "kullback-leibler?view=hand": ("Height of bump 2", 0, -1),
+    "least-squares?view=hand": ("Height of bump 2", 0, -1),
+    "challenge?estimator=sketch": ("Weight at point 6", 0, -1),
+} | {f"{page}?scenario=own": ("Target law: centre", -1, 0) for page in METHODS}
 LEAD_BOUND, OTHER_BOUND = 40, 12
 POSITIONS_A_SECOND, MOUSE_HERTZ = 60, 125
 
@@ -49,18 +70,35 @@ def mouse_of(page: Page, port: int) -> Iterator[ClientConnection]:
         yield mouse
 
 
-def drag_rates(page: Page, mouse: ClientConnection, slider: Locator) -> dict[str, float]:
-    """Repaints and frames a second, from the first move until the last move or the last of them."""
+def slider_rates(page: Page, mouse: ClientConnection, slider: Locator) -> dict[str, float]:
     seconds = slider.evaluate("s => (s.max - s.min) / s.step") / POSITIONS_A_SECOND
     grab(page, slider)(0.0)
     track = slider.bounding_box()
+    start = track["x"] + 8, track["y"] + track["height"] / 2
+    return drag_rates(page, mouse, start, (track["width"] - 16, 0), seconds)
+
+
+def handle_rate(
+    page: Page, mouse: ClientConnection, url: str, name: str, across: float, down: float
+) -> float:
+    box = move_to(page, url).get_by_role("slider", name=name).first.bounding_box()
+    start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(*start)
+    page.mouse.down()
+    return drag_rates(page, mouse, start, (100 * across, 100 * down), 0.5)["repaints"]
+
+
+def drag_rates(
+    page: Page, mouse: ClientConnection, start: tuple[float, float], way: tuple[float, float], seconds: float
+) -> dict[str, float]:
+    """Repaints and frames a second, from the first move until the last move or the last of them."""
     page.wait_for_timeout(400)
     page.evaluate(_RECORD)
     started, share = time.perf_counter(), 0.0
     while share < 1:
         time.sleep(1 / MOUSE_HERTZ)
         share = min(1, (time.perf_counter() - started) / seconds)
-        place = {"x": track["x"] + 8 + share * (track["width"] - 16), "y": track["y"] + track["height"] / 2}
+        place = {"x": start[0] + share * way[0], "y": start[1] + share * way[1]}
         move = place | {"type": "mouseMoved", "button": "left", "buttons": 1}
         mouse.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": move}))
     page.wait_for_timeout(100)
@@ -82,24 +120,38 @@ def measure(page: Page, mouse: ClientConnection, url: str, seeds: int) -> dict[s
             if not slider.is_visible():
                 button(page, "More settings").click()
             rates.setdefault(name, []).append(
-                drag_rates(page, mouse, slider)["frames" if place else "repaints"]
+                slider_rates(page, mouse, slider)["frames" if place else "repaints"]
             )
     return {name: statistics.median(measured) for name, measured in rates.items()}
+
+
+def report_sliders(page: Page, mouse: ClientConnection, address: str, options: argparse.Namespace) -> None:
+    print(f"| Page | Lead slider, at least {LEAD_BOUND} | Others, at least {OTHER_BOUND} |\n|---|---|---|")
+    for link in options.links or main_links():
+        (_, lead), *others = measure(page, mouse, f"{address}/{link}", options.seeds).items()
+        cells = ", ".join(f"`{name}` {_marked(rate, OTHER_BOUND)}" for name, rate in others)
+        print(f"| `/{link}` | {_marked(lead, LEAD_BOUND)} | {cells} |", flush=True)
+
+
+def report_handles(page: Page, mouse: ClientConnection, address: str, options: argparse.Namespace) -> None:
+    print(f"| Page | Handle | Repaints, at least {OTHER_BOUND} |\n|---|---|---|")
+    for link in options.links or HANDLES:
+        urls = (f"{address}/{link}&seed={seed}" for seed in range(1, 1 + options.seeds))
+        rate = statistics.median(handle_rate(page, mouse, url, *HANDLES[link]) for url in urls)
+        print(f"| `/{link}` | {HANDLES[link][0]} | {_marked(rate, OTHER_BOUND)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("links", nargs="*")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--handles", action="store_true")
     options, port = parser.parse_args(), free_port()
-    print(f"| Page | Lead slider, at least {LEAD_BOUND} | Others, at least {OTHER_BOUND} |\n|---|---|---|")
     with running_app() as address, sync_playwright() as playwright:
         page = launch(playwright, f"--remote-debugging-port={port}").new_page(viewport=LAPTOP)
         with mouse_of(page, port) as mouse:
-            for link in options.links or main_links():
-                (_, lead), *others = measure(page, mouse, f"{address}/{link}", options.seeds).items()
-                cells = ", ".join(f"`{name}` {_marked(rate, OTHER_BOUND)}" for name, rate in others)
-                print(f"| `/{link}` | {_marked(lead, LEAD_BOUND)} | {cells} |", flush=True)
+            report = report_handles if options.handles else report_sliders
+            report(page, mouse, address, options)
 
 
 def _marked(rate: float, bound: int) -> str:

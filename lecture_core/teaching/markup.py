@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
@@ -36,6 +36,11 @@ def role_styles() -> str:
         f".role-{role.name}{{--role:light-dark(rgb({role.light}),rgb({role.dark}));--dash-of-role:var(--{role.dash})}}"
         for role in Role
     )
+
+
+def plain(markdown: str) -> str:
+    """Its words and symbols alone, as text."""
+    return unescape(re.sub("<[^>]*>", "", inline(markdown)))
 
 
 def summary_html(display: Display) -> str:

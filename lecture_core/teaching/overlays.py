@@ -1,23 +1,22 @@
 """What a link can lay under any view's charts: a pinned picture's ghost, and the traces of earlier draws."""
 
-import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from html import unescape
 from typing import Any
 
 from lecture_core.charts import Chart, Role
 from lecture_core.charts.chart import Json
 from lecture_core.teaching.display import Display, Readout
 from lecture_core.teaching.links import Picture
-from lecture_core.teaching.markup import inline
+from lecture_core.teaching.markup import plain
 from lecture_core.teaching.scripts import Run
 from lecture_core.teaching.settings import Settings
 from lecture_core.teaching.view import AnyView
 
 _LONGEST_LABEL = 40
+_OTHER_AXES = "The pinned picture has other axes, so it leaves no ghost. The readouts still compare."
 
 
 def overlaid(picture: Picture, display: Display) -> tuple[Display, list[Run]]:
@@ -32,8 +31,11 @@ def overlaid(picture: Picture, display: Display) -> tuple[Display, list[Run]]:
         runs.append(Run(f"Seed {seed}, ", draw, shown.readouts[: max(shown.front, 1)]))
     if picture.pinned is not None:
         pinned, label = _display(view, picture.pinned), _label(picture.pinned, settings)
-        for chart, (before,) in _alike(charts, [pinned]):
+        pairs = list(_alike(charts, [pinned]))
+        for chart, (before,) in pairs:
             _add_ghost(chart, before, label)
+        if not pairs:
+            display = replace(display, warnings=[*display.warnings, _OTHER_AXES])
         then = {readout.label: readout.value for readout in pinned.readouts}
         readouts = [_against(readout, then.get(readout.label)) for readout in readouts]
         runs.append(Run("Pinned, ", picture.pinned, pinned.readouts))
@@ -69,7 +71,7 @@ def _alike(charts: Sequence[Chart], others: Sequence[Display]) -> Iterator[tuple
 
 
 def _label(pinned: Settings, settings: Settings) -> str:
-    words = unescape(re.sub("<[^>]*>", "", inline(differences(pinned, settings))))
+    words = plain(differences(pinned, settings))
     return f"Pinned: {words}" if 0 < len(words) <= _LONGEST_LABEL else "Pinned"
 
 

@@ -26,7 +26,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from lecture_core.charts import Role
 from lecture_core.teaching.excerpts import source_of
 from lecture_core.teaching.links import encode
-from lecture_core.teaching.markup import inline
+from lecture_core.teaching.markup import inline, plain
 from lecture_core.teaching.settings import Settings
 from lecture_core.teaching.view import AnyView
 
@@ -98,8 +98,10 @@ def _link_open(renderer: Any, tokens: Sequence[Token], at: int, options: Any, en
     if kind == "term":
         entry = glossary()[key]
         meaning = phrase(f"**{entry['title']}.** {entry['meaning']}")
+        symbol = tokens[at + 1].type == "math_inline"  # a formula gives a button no name
+        name = f'aria-label="{escape(plain(entry["title"]))}" ' if symbol else ""
         return (
-            '<a class="lab-term" role="button" tabindex="0" aria-expanded="false" '
+            f'<a class="lab-term" role="button" tabindex="0" aria-expanded="false" {name}'
             f'data-meaning="{escape(meaning)}">'
         )
     if _is_instruction(href):

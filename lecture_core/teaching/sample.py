@@ -45,10 +45,12 @@ _ARGUMENTS: Mapping[str, Mapping[str, str]] = {
 }
 
 
-def scenario_choice(*offered: str, default: str = "shimodaira") -> Any:
+def scenario_choice(*offered: str, default: str = "shimodaira", own: bool = True) -> Any:
     """For the field named ``scenario``; all scenarios unless some are named. "own" comes with "gaussian"."""
     names = [
-        each for name in offered or SCENARIO_LABELS for each in (BY_HAND if name == "gaussian" else (name,))
+        each
+        for name in offered or SCENARIO_LABELS
+        for each in (BY_HAND if name == "gaussian" and own else (name,))
     ]
     options = {name: SCENARIO_LABELS[name] for name in names}
     help = "The two laws of $x$, and the law of $y$ given $x$ that they share."

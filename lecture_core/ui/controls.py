@@ -52,11 +52,13 @@ def panel_html(view: AnyView) -> tuple[str, str]:
     rest = [name for name in controls if name not in view.shown]
     refining = [name for name in rest if controls[name].under in view.shown]
 
+    shown = [name for name in view.shown if name in controls]
+
     def row(names: Iterable[str], kind: str = "") -> str:
         slots = "".join(_slot(name, controls[name]) for name in names)
         return f'<div class="lab-controls {kind}">{slots}</div>' if slots else ""
 
-    return row([*view.shown, *refining], "lab-main"), row(name for name in rest if name not in refining)
+    return row([*shown, *refining], "lab-main"), row(name for name in rest if name not in refining)
 
 
 def _slot(name: str, control: Control) -> str:

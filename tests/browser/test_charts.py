@@ -62,6 +62,8 @@ def test_zoom_and_legend_choices_survive_a_slider_move(page, address):
     move_to(page, f"{address}/?power=0.5")
     figure = page.locator("figure").first
     plot = figure.locator(".js-plotly-plot")
+    figure.hover()
+    figure.locator("[data-title='Zoom']").click()
     box = plot.locator(".nsewdrag").bounding_box()
     page.mouse.move(box["x"] + 60, box["y"] + 40)
     page.mouse.down()

@@ -86,6 +86,8 @@ def test_behind_a_proxy_that_strips_its_prefix(nginx, address, new_page, tmp_pat
         with repainting(page):
             button(page, "New sample").click()
         page.get_by_role("link", name="Next:").click()
+        page.wait_for_url(f"{proxied}/?view=exercises*")
+        page.get_by_role("link", name="Next:").click()
         page.wait_for_url(f"{proxied}/covariate-shift?*seed=1*")
         assert len(chart_data(visit(page, page.url))) == 2
         page.close()
@@ -107,7 +109,7 @@ def test_after_a_restart_the_page_carries_on_and_takes_the_first_upload(troubled
             wait_until_drawn(tab)
         assert chart_data(page) != picture
         assert link_of(page)["seed"] == "4"
-        page.get_by_role("link", name="Means meet").click()
+        page.get_by_role("link", name="Means meet", exact=True).click()
         expect(page.locator(".lab-views [aria-current]")).to_have_text("Means meet")
         expect(upload_pair(other)).to_be_visible()
         other.context.close()
@@ -137,7 +139,7 @@ def test_without_the_apps_routes_the_page_says_so(troubled_page, address):
     troubled_page.route("**/lab-assets/**", lambda route: route.fulfill(status=404))
     troubled_page.goto(f"{address}/kmm")
     expect(troubled_page.get_by_role("alert")).to_contain_text("The experiment could not be loaded")
-    expect(troubled_page.get_by_text("Good weights make the source look like the target")).to_be_visible()
+    expect(troubled_page.locator("h1")).to_contain_text("Kernel mean matching")
 
 
 def test_in_a_frame_on_another_site_with_the_documented_settings(troubled_page, tmp_path):

@@ -33,9 +33,9 @@ def expect_picture_of_link(page, lesson):
     assert page.locator(".lab-summary").evaluate("s => s.shownHtml") == served.json()["summary"]
 
 
-@pytest.mark.parametrize("name", ["power", "n_source"])
+@pytest.mark.parametrize("name", ["power", "target_sd"])
 def test_charts_and_readouts_follow_a_drag_of_any_slider(page, address, name):
-    move_to(page, f"{address}/?power=0.1")
+    move_to(page, f"{address}/?power=0.1&scenario=gaussian")
     drag, sentences = grab(page, page.locator(f"[name={name}]")), set()
     for share in (0.3, 0.9):
         with repainting(page):

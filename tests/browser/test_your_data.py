@@ -64,7 +64,7 @@ def test_long_headers_keep_to_the_page_and_a_long_fit_can_be_cancelled(page, add
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     wait_until_drawn(page)
-    expect(page.get_by_role("progressbar")).to_have_count(0)
+    expect(page.locator("[data-testid=stProgress]")).to_have_count(0)
     choose(page, "Estimator of the weights", "ULSIF")
     expect(verdict).to_be_visible()
     page.get_by_role("button", name="Forget my data").click()

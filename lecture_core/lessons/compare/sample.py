@@ -62,5 +62,5 @@ def present(settings: OneSample, contest: Contest) -> Display:
     )
 
 
-_SHOWN = ("n_source", "methods", "published", "overlay", "scenario", "measure")
+_SHOWN = ("n_source", "methods", "published", "overlay", "scenario")
 VIEW = View("sample", "One sample", OneSample, _SHOWN, experiment, present, slow=True)

@@ -26,7 +26,7 @@ DRAWS = 300
 
 @dataclass(frozen=True)
 class Estimates(ScenarioSettings):
-    scenario: str = scenario_choice("shimodaira", "gaussian", "no_shift")
+    scenario: str = scenario_choice("shimodaira", "gaussian", "no_shift", own=False)  # it needs normal laws
     size: int = stops("Points a side $n$", SIZES, default=8, help="Both samples have this size.")
     bandwidth: float = knobs.bandwidth_stops(0.3, high=2.0)
     seed: int = random_seed()

@@ -52,9 +52,9 @@ export function sketch(pen, trace, toX, toY) {
 function write(pen, { text, textposition, textfont, halo }, [x, y]) {
   // Plotly names the side on which the text lies, and a canvas the end by which it is held.
   const textAlign = { "middle left": "right", "middle right": "left" }[textposition] ?? "center";
-  Object.assign(pen, { shadowColor: halo, shadowBlur: 4 });
-  Object.assign(pen, { textAlign, textBaseline: "middle", fillStyle: textfont.color }).fillText(text[0], x, y);
-  pen.shadowBlur = 0;
+  pen.setLineDash([]);
+  Object.assign(pen, { textAlign, textBaseline: "middle", strokeStyle: halo, lineWidth: 3 }).strokeText(text[0], x, y);
+  Object.assign(pen, { fillStyle: textfont.color }).fillText(text[0], x, y);
 }
 
 function curve(pen, { line, fill, fillcolor }, points) {

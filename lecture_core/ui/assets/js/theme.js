@@ -30,9 +30,7 @@ export function themed(chart, { background, text, font, scale, dark, pointed }) 
   }
   // A curve's name lies over the other curves, on a halo.
   data.sort((one, other) => (one.mode === "text") - (other.mode === "text"));
-  for (const name of data.filter(({ mode }) => mode === "text")) {
-    [name.halo, name.textfont.shadow] = [background, Array(3).fill(`0 0 2px ${background}`).join()];
-  }
+  for (const trace of data) if (trace.mode === "text") trace.halo = background;
   const byTouch = matchMedia("(pointer: coarse)").matches; // the toolbar then always shows, in the margin
   const axis = {
     gridcolor: "rgba(128,128,128,0.14)",
