@@ -12,6 +12,10 @@ from scipy.sparse import issparse
 Array: TypeAlias = NDArray[np.float64]
 
 
+class Underdetermined(ValueError):
+    """Too few points count to fix a model's coefficients."""
+
+
 def as_numbers(values: ArrayLike, name: str) -> Array:
     """A non-empty array of finite floats, of any shape."""
     if values is None or issparse(values):

@@ -22,7 +22,7 @@ GROUPS = {
         "least_squares",
     ),
     "The kernel view": ("mmd", "characteristic_kernels", "real_data", "model_selection"),
-    "Labs": ("compare", "challenge", "review", "your_data", "reference"),
+    "Labs": ("compare", "challenge", "review", "your_data", "tour", "reference"),
 }
 
 
@@ -57,6 +57,10 @@ class Entry:
     @property
     def script(self) -> str:
         return f"pages/{self.name}.py"
+
+    @property
+    def window_title(self) -> str:
+        return f"{self.title} · Covariate Shift Lab"
 
     @property
     def label(self) -> str:

@@ -36,7 +36,9 @@ def log_second_moment(source: Law, target: Law) -> float:
     if _parts(source) and _parts(target):
         if (grid := _reach(source, target, 2)) is None:
             return np.inf
-        return float(logsumexp(2 * target.log_density(grid) - source.log_density(grid), b=np.gradient(grid)))
+        nodes, widths = np.r_[grid[:-1], (grid[:-1] + grid[1:]) / 2, grid[1:]], np.diff(grid)
+        simpson = np.r_[widths, 4 * widths, widths] / 6
+        return float(logsumexp(2 * target.log_density(nodes) - source.log_density(nodes), b=simpson))
     nodes, masses = target.quadrature()
     return float(np.log(masses @ np.exp(target.log_density(nodes) - source.log_density(nodes))))
 

@@ -38,7 +38,7 @@ def with_handles(settings: "ScenarioSettings", charts: Sequence[Chart]) -> list[
 
 def _editor(scenario: Scenario, with_curve: bool) -> Chart:
     grid, (low, high) = x_grid(scenario), scenario.y_range
-    up = Axis("y", (low, high)) if with_curve else Axis("density, to scale", (0, 1.2), ticks={0: "0"})
+    up = Axis("y", (low, high)) if with_curve else Axis("density, relative to the peak", (0, 1.2))
     alt = "The laws of the source and the target" + ", under the true curve" * with_curve + ", with handles."
     chart = Chart("Your problem" if with_curve else "Your two laws", Axis("x", scenario.x_range), up, alt=alt)
     if not with_curve:

@@ -4,12 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from lecture_core.checks import Underdetermined
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.scripts import Run, arguments, write_script
 from lecture_core.teaching.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 R = TypeVar("R")
+
+TOO_FEW = (
+    "**No fit can be made:** in some sample, fewer points carry weight than the model has coefficients. "
+    "Bring the two laws closer, or take more points."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,10 @@ class View(Generic[S, R]):
         return self.experiment(**arguments(self.experiment, settings))
 
     def display(self, settings: S) -> Display:
-        display = self.present(settings, self.run(settings))
+        try:
+            display = self.present(settings, self.run(settings))
+        except Underdetermined:
+            display = Display([], [], TOO_FEW)
         return replace(display, charts=settings.equip(display.charts))
 
     @property

@@ -1,61 +1,32 @@
 """Tours: ordered lists of links with notes. The built-in ones are the TOML files in this folder."""
 
-import tomllib
-from dataclasses import dataclass
+import os
 from functools import cache
 from importlib.resources import files
-from urllib.parse import parse_qsl, urlsplit
+from pathlib import Path
 
-from lecture_core import outline
+from lecture_core.tours.formats import MAX_BYTES, read_file
+from lecture_core.tours.tour import Tour
 
-VERSION = 1
 #: In the order in which they are offered. The views of "core" are the ones that the course marks as core.
-BUILT_IN = ("hour", "core", "everything")
-
-
-@dataclass(frozen=True)
-class Stop:
-    page: outline.Entry
-    #: Empty on a page that has no views.
-    view: str
-    link: str
-    title: str
-    note: str
-    minutes: int
-
-
-@dataclass(frozen=True)
-class Tour:
-    title: str
-    about: str
-    stops: tuple[Stop, ...]
-
-    @property
-    def minutes(self) -> int:
-        return sum(stop.minutes for stop in self.stops)
+BUILT_IN = ("hour", "core", "everything", "lecture")
+#: ``shiftlab --tour`` names its file to the app in this variable.
+GIVEN = "SHIFTLAB_TOUR"
 
 
 @cache
 def built_in(name: str) -> Tour:
-    return read_tour((files(__name__) / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_file((files(__name__) / f"{name}.toml").read_bytes())
 
 
-def read_tour(text: str) -> Tour:
-    data = tomllib.loads(text)
-    if data.get("version") != VERSION:
-        raise ValueError(f"A tour must say “version = {VERSION}”.")
-    return Tour(data["title"], data.get("about", ""), tuple(_stop(**stop) for stop in data["stops"]))
+def at_path(path: Path) -> Tour:
+    with path.open("rb") as file:
+        return read_file(file.read(MAX_BYTES + 1))
 
 
-def _stop(link: str, note: str = "", minutes: int = 0) -> Stop:
-    """A stop takes from its view whatever it does not say itself."""
-    address = urlsplit(link)
-    page = next(entry for entry in outline.entries() if entry.address == address.path.removeprefix("./"))
-    if (lesson := outline.lesson(page.name)) is None:
-        return Stop(page, "", link, page.title, note or page.question, minutes or page.minutes)
-    view = lesson.view(dict(parse_qsl(address.query)).get("view"))
-    title, guide = f"{page.title}: {view.title}", page.views[view.id]
-    return Stop(page, view.id, link, title, note or guide.aim, minutes or guide.minutes)
+def offered() -> dict[str, Tour]:
+    given = {"given": at_path(Path(os.environ[GIVEN]))} if GIVEN in os.environ else {}
+    return given | {name: built_in(name) for name in BUILT_IN}
 
 
 def is_core(lesson: str, view: str) -> bool:
@@ -68,4 +39,4 @@ def views_in_order(lesson: str) -> list[str]:
 
 
 def core_minutes(lesson: str) -> int:
-    return sum(stop.minutes for stop in built_in("core").stops if stop.page.name == lesson)
+    return sum(stop.duration for stop in built_in("core").stops if stop.page.name == lesson)

@@ -56,7 +56,7 @@ def panel_html(view: AnyView) -> tuple[str, str]:
 
     def row(names: Iterable[str], kind: str = "") -> str:
         slots = "".join(_slot(name, controls[name]) for name in names)
-        return f'<div class="lab-controls {kind}">{slots}</div>' if slots else ""
+        return f'<div class="lab-controls {kind}">{slots}</div>'
 
     return row([*shown, *refining], "lab-main"), row(name for name in rest if name not in refining)
 

@@ -1,25 +1,58 @@
 """The course as a whole: what the browser knows of it on every page, and its map on the start page."""
 
-from functools import cache
+import json
+from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any
+from urllib.parse import urlencode
 
 from lecture_core import outline, tours
 from lecture_core.outline import Entry
-from lecture_core.teaching.markup import inline
+from lecture_core.teaching.links import encode, query
+from lecture_core.tours.tour import MAX_STOPS, Stop, Tour, staged
 
 
-@cache
-def course_data() -> dict[str, Any]:
-    return {name: _tour_data(tours.built_in(name)) for name in tours.BUILT_IN}
+def course_script(offered: Mapping[str, Tour]) -> str:
+    """The module ``outline.js``."""
+    values = {
+        "course": [_place(stop) for stop in tours.built_in("everything").stops],
+        "offered": {name: tour.written() for name, tour in offered.items()},
+        "presets": {"title": "Every preset", "stops": list(_preset_stops())},
+        "MAX_STOPS": MAX_STOPS,
+    }
+    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in values.items())
 
 
-def _tour_data(tour: tours.Tour) -> dict[str, Any]:
-    stops = [
-        {"id": f"{stop.page.name}.{stop.view}", "link": stop.link, "title": stop.title, "note": stop.note}
-        for stop in tour.stops
-    ]
-    return {"title": tour.title, "stops": stops}
+def _place(stop: Stop) -> dict[str, Any]:
+    """A view, or a page that has none, with all that a stop there need not say."""
+    page, lesson = stop.page, staged(stop.page.name)
+    view = lesson and lesson.view(stop.view)
+    return {
+        "id": f"{page.name}.{stop.view}",
+        "lesson": page.name,
+        "link": stop.link,
+        "opening": view and page.link(query(view, view.settings())),
+        "opens": not lesson or view is lesson.views[0],
+        "title": f"{page.title}: {view.title}" if view and stop.view else page.title,
+        "note": page.views[stop.view].aim if stop.view else page.question,
+        "minutes": stop.duration,
+    }
+
+
+def _preset_stops() -> Iterator[dict[str, str]]:
+    """Where the clicker goes when no tour has been chosen."""
+    for lesson in outline.lessons():
+        page = outline.entry(lesson.name)
+        for view in (
+            lesson.view(id) for id in tours.views_in_order(lesson.name) if lesson.view(id) in lesson.views
+        ):
+            opening = encode(view, view.settings())
+            yield {"link": page.link(f"view={view.id}")}
+            for preset in lesson.presets_of(view):
+                if own := {
+                    name: v for name, v in encode(view, preset.settings).items() if v != opening.get(name)
+                }:
+                    yield {"link": page.link(urlencode({"view": view.id} | own)), "preset": preset.id}
 
 
 def prerequisites(entry: Entry) -> str:
@@ -32,18 +65,12 @@ def prerequisites(entry: Entry) -> str:
 
 
 def course_map() -> str:
-    ways = [
-        f"<h3>{escape(tour.title)}</h3><p>{inline(tour.about)}</p>"
-        f'<p>{len(tour.stops)} stops, {_duration(tour.minutes)}. <strong data-done="{name}"></strong></p>'
-        f'<p><a href="{tour.stops[1].link}" data-tour="{name}">Take this tour</a></p>'
-        for name, tour in zip(tours.BUILT_IN, map(tours.built_in, tours.BUILT_IN), strict=True)
-    ]
-    groups = "".join(
-        f"<h3>{escape(group)}</h3>{_cards([_lesson_card(entry) for entry in pages if entry.address])}"
-        for group, pages in outline.groups().items()
-    )
+    groups = ""
+    for group, pages in outline.groups().items():
+        cards = [_lesson_card(entry) for entry in pages if entry.address and entry.minutes]
+        groups += f"<h3>{escape(group)}</h3>{_cards(cards)}"
     return (
-        f'<div class="lab-course"><h2 id="short-path">Three ways through</h2>{_cards(ways)}'
+        f'<div class="lab-course"><h2 id="short-path">Ways through</h2><div class="lab-cards lab-ways"></div>'
         '<h2 id="course">The lessons</h2><p>Core views have a solid edge, and those that go further a '
         "dashed one. "
         f"A view is done, ✓, once you have answered its questions or followed an instruction.</p>{groups}"
@@ -53,10 +80,6 @@ def course_map() -> str:
         '<button type="button" data-action="clear-progress">Clear</button></div>'
         '<p class="lab-remark lab-progress" role="status"></p></div>'
     )
-
-
-def _duration(minutes: int) -> str:
-    return f"about {minutes} minutes" if minutes < 100 else f"about {minutes / 60:.0f} hours"
 
 
 def _cards(cards: list[str]) -> str:

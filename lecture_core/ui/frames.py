@@ -12,11 +12,10 @@ from contextlib import aclosing
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from lecture_core import outline
-from lecture_core.lessons.challenge.game import GAME
 from lecture_core.teaching.frames import Frame, frame, settings_part, to_json
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import Picture, decode
+from lecture_core.tours.tour import staged
 from lecture_core.ui.workshop import Busy, Lane, Workshop
 
 _REPORT_EVERY = 0.25  # seconds
@@ -27,8 +26,7 @@ workshop = Workshop()
 
 
 async def serve_frame(request: Request) -> Response:
-    name = request.path_params["lesson"]
-    lesson = GAME if name == GAME.name else outline.lesson(name)
+    lesson = staged(request.path_params["lesson"])
     return await respond(request, lesson, frame) if lesson else Response("There is no such lesson.", 404)
 
 

@@ -7,6 +7,7 @@ the rest to what the front end really does.
 import gc
 import re
 import socket
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -46,8 +47,8 @@ _HINTS = (
 )
 
 
-def expand_selectors(css: str) -> str:
-    return re.sub(r":--([a-z-]+)", lambda name: SELECTORS[name[1]], css)
+def expand_selectors(css: str, selectors: Mapping[str, str] = SELECTORS) -> str:
+    return re.sub(r":--([a-z-]+)", lambda name: selectors[name[1]], css)
 
 
 @cache
@@ -64,6 +65,23 @@ def katex_path() -> str:
         f.name for f in (files("streamlit") / "static/static/js").iterdir() if f.name.startswith("katex.")
     )
     return f"static/js/{name}"
+
+
+def katex_script() -> bytes:
+    return (files("streamlit") / "static" / katex_path()).read_bytes()
+
+
+def type_styles() -> str:
+    """Streamlit's rules for its text fonts and for KaTeX. A font goes by the name that ``font`` takes."""
+    (sheet,) = (
+        f for f in (files("streamlit") / "static/static/css").iterdir() if f.name.startswith("index.")
+    )
+    css = re.sub(r"@font-face\{font-family:Material[^}]*\}", "", sheet.read_text("utf-8"))
+    return re.sub(r",url\([^)]*\.(woff|ttf)\)\s*format\([^)]*\)", "", css).replace("../media/", "")
+
+
+def font(name: str) -> bytes:
+    return (files("streamlit") / "static/static/media" / name).read_bytes()
 
 
 def keep_uploads_in_memory(up_to_bytes: int) -> None:

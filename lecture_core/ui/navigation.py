@@ -4,17 +4,14 @@ import streamlit as st
 
 from lecture_core.outline import Entry, groups
 from lecture_core.teaching.markup import role_styles
-from lecture_core.ui.assets import asset, styles
+from lecture_core.ui.assets import SHEETS, asset, styles
 from lecture_core.ui.component import Part, mount
 
 
 def run_current_page() -> None:
     st.set_page_config(layout="wide", page_icon=asset("icon.svg"))
     st.logo(asset("icon.svg"), size="large")
-    st.html(
-        styles("page", "charts", "stage", "reading", "course", "controls", "icons", "projector")
-        + f"<style>{role_styles()}</style>"
-    )
+    st.html(f"{styles(*SHEETS)}<style>{role_styles()}</style>")
     menu = {group: [_page(entry) for entry in pages] for group, pages in groups().items()}
     st.navigation(menu, position="top").run()
 
@@ -24,5 +21,5 @@ def _page(entry: Entry) -> st.Page:
 
 
 def show(entry: Entry, part: Part) -> None:
-    st.set_page_config(page_title=f"{entry.title} · Covariate Shift Lab")
+    st.set_page_config(page_title=entry.window_title)
     mount(part)

@@ -9,7 +9,7 @@ from lecture_core.ui.course import course_map
 from lecture_core.ui.navigation import show
 from lecture_core.ui.parts import TOUR, button, fold, heading, references, stage_and_text, tabs
 from lecture_core.ui.reading import exercises_data, question_data, view_text
-from lecture_core.ui.stage import clicker_steps, declare
+from lecture_core.ui.stage import declare
 
 _SCRIPT = (
     '<div class="lab-script"><p>This script follows the controls, and prints the charts’ numbers.</p>'
@@ -27,7 +27,6 @@ def lesson_part(lesson: Lesson) -> Part:
     for view, sent in zip(lesson.all_views, declared["views"], strict=True):
         sent["text"] = view_text(lesson, view)
     declared |= {
-        "steps": clicker_steps(lesson),
         "questions": [question_data(lesson.name, question) for question in lesson.questions],
         "exercises": lesson.exercises and exercises_data(lesson.exercises),
     }
@@ -39,7 +38,7 @@ def lesson_part(lesson: Lesson) -> Part:
         f'lab-appendix">{fold("The code", _SCRIPT)}{references(lesson.references)}</div>'
     )
     html = (
-        heading(entry, button("text", "Hide text") + button("projector", "Projector"))
+        heading(entry, button("text", "Hide text"))
         + tabs(core, {id: title for id, title in titles.items() if id not in core}, lesson.views[0].id)
         * (len(titles) > 1)
         + stage_and_text(text)

@@ -17,7 +17,14 @@ def button(action: str, label: str, attributes: str = "") -> str:
 
 
 def heading(entry: Entry, tools: str = "") -> str:
-    """``tools`` are more buttons beside *Share*."""
+    """``tools`` are more buttons. A page that can be a stop of a tour has those for one."""
+    if entry.minutes:
+        tools = (
+            button("save", "Save")
+            + button("add-stop", "Add to my tour", 'class="lab-live-only"')
+            + tools
+            + button("projector", "Projector")
+        )
     return (
         f'<div class="lab-heading"><h1><span>{escape(entry.section)}</span> {escape(entry.title)}</h1>'
         f"<p>{escape(entry.question)}</p>"
@@ -46,8 +53,8 @@ def stage_and_text(text: str) -> str:
     )
 
 
-def fold(title: str, html: str) -> str:
-    return f'<details class="lab-fold"><summary>{title}</summary>{html}</details>'
+def fold(title: str, html: str, kind: str = "") -> str:
+    return f'<details class="lab-fold {kind}"><summary>{title}</summary>{html}</details>'
 
 
 def references(works: Iterable[str]) -> str:

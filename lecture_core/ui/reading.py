@@ -64,17 +64,24 @@ def _exercises_html(exercises: Exercises) -> str:
         'size="9"></label>'
         '<button class="lab-primary">Check</button></form><p class="lab-remark" role="status"></p>'
     )
+    elsewhere = _elsewhere("Its controls beyond the first need") * (len(goal.view.shown) > 1)
     one_way = f"<p>{instruction_tag(goal.view, goal.solution)}Show me one way</a></p>"
     return (
         f"<h2>To remember</h2>{summary}"
         + _exercise("work", "Work it out", prose(work.prompt) + answer)
         + fold("Hint", prose(work.hint))
-        + fold("Solution", prose(work.solution))
-        + _exercise("goal", "Make it happen", f'{prose(goal.task)}<p class="lab-remark" role="status"></p>')
+        + fold("Solution", prose(work.solution), "lab-key")
+        + _exercise(
+            "goal", "Make it happen", f'{prose(goal.task)}{elsewhere}<p class="lab-remark" role="status"></p>'
+        )
         + f'<template class="lab-moral">{phrase(goal.moral)}</template>'
         + fold("Hint", prose(goal.hint) + one_way)
         + (_exercise("build", "Build it", _build_html(exercises.build)) if exercises.build else "")
     )
+
+
+def _elsewhere(what_needs: str) -> str:
+    return f'<p class="lab-remark lab-note lab-elsewhere">{what_needs} the live app. </p>'
 
 
 def _exercise(kind: str, title: str, html: str) -> str:
@@ -88,7 +95,8 @@ def _build_html(build: Build) -> str:
         f'{prose(build.task)}<div class="lab-answer">'
         + button("download", "The sample (CSV)", 'value="sample.csv"')
         + button("download", "Starter script", 'value="starter.py"')
-        + f'</div><form class="lab-paste"><label>Paste your {N_SOURCE} weights, in the order of the '
+        + f"</div>{_elsewhere('Checking your weights needs')}"
+        + f'<form class="lab-paste lab-live-only"><label>Paste your {N_SOURCE} weights, in the order of the '
         "source points"
         '<textarea name="weights" rows="4" spellcheck="false"></textarea></label>'
         '<div class="lab-answer"><button class="lab-primary">Check my weights</button>'

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
-from importlib.resources import files
 
 import streamlit as st
 from starlette.requests import Request
@@ -19,12 +18,15 @@ from starlette.types import Scope
 from lecture_core.outline import entries, lessons
 from lecture_core.tables import MAX_BYTES
 from lecture_core.ui import internals
-from lecture_core.ui.assets import scripts, scripts_path
+from lecture_core.ui.assets import plotly_script, scripts, scripts_path
 from lecture_core.ui.builds import serve_build
 from lecture_core.ui.challenge import serve_commit
 from lecture_core.ui.component import PLOTLY_PATH
+from lecture_core.ui.export.spare import serve_spare_links, serve_spare_page
 from lecture_core.ui.frames import packed_response, serve_frame
+from lecture_core.ui.pages import serve_part
 from lecture_core.ui.share import serve_share
+from lecture_core.ui.tour import serve_tour
 from lecture_core.ui.your_data import custody
 
 _FOR_GOOD = "public, max-age=31536000, immutable"
@@ -43,7 +45,7 @@ class _Route(Route):
 
 @cache
 def _packed_plotly() -> bytes:
-    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 6)
+    return gzip.compress(plotly_script(), 6)
 
 
 async def _plotly(request: Request) -> Response:
@@ -65,6 +67,10 @@ def routes() -> list[Route]:
         _Route("/lab-frames/{lesson}", serve_frame),
         _Route("/lab-commits", serve_commit, methods=["POST"]),
         _Route("/lab-builds/{lesson}", serve_build, methods=["POST"]),
+        _Route("/lab-tours/{form}", serve_tour, methods=["POST"]),
+        _Route("/lab-parts/{lesson}", serve_part),
+        _Route("/lab-spares", serve_spare_page),
+        _Route("/lab-spares/{lesson}", serve_spare_links),
         _Route("/lab-share", serve_share),
         _Route(f"/{scripts_path()}/{{name}}", _script),
         _Route(f"/{PLOTLY_PATH}", _plotly),

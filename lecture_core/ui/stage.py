@@ -8,8 +8,7 @@ from lecture_core import outline
 from lecture_core.charts import Chart
 from lecture_core.teaching.frames import charts_part
 from lecture_core.teaching.lesson import Lesson, Preset
-from lecture_core.teaching.links import MOST_KEPT, encode, query
-from lecture_core.teaching.settings import Settings
+from lecture_core.teaching.links import MOST_KEPT, encode
 from lecture_core.teaching.view import AnyView
 from lecture_core.ui.component import Part, mount
 from lecture_core.ui.controls import declaration, panel_html
@@ -19,10 +18,6 @@ from lecture_core.ui.parts import button
 def show_charts(charts: Sequence[Chart], key: str) -> None:
     """A row of charts that no control moves."""
     mount(Part("charts", data={"charts": charts_part(charts)}), key)
-
-
-def address_of(lesson: Lesson, view: AnyView, settings: Settings) -> str:
-    return outline.entry(lesson.name).link(query(view, settings))
 
 
 def declare(lesson: Lesson, buttons: str | None = None) -> dict[str, Any]:
@@ -45,7 +40,7 @@ def _view(lesson: Lesson, view: AnyView, buttons: str | None) -> dict[str, Any]:
             )
             + button("reset", "Reset")
         )
-    more = button("more", "More settings", 'aria-expanded="false" aria-controls="lab-more"') * bool(folded)
+    more = button("more", "More settings", 'aria-expanded="false" aria-controls="lab-more"')
     return {
         "id": view.id,
         "title": view.title,
@@ -68,19 +63,3 @@ def _presets_html(presets: Sequence[Preset]) -> str:
         for preset in presets
     )
     return f'<div class="lab-presets" role="group" aria-label="Presets">{buttons}</div>' if presets else ""
-
-
-def clicker_steps(lesson: Lesson) -> list[str]:
-    """The lesson's opening picture and its presets, between the nearest steps of its two neighbours."""
-    lessons = outline.lessons()
-    place = lessons.index(lesson)
-    before = [_own_steps(other)[-1] for other in lessons[:place][-1:]]
-    after = [_own_steps(other)[0] for other in lessons[place + 1 : place + 2]]
-    return [*before, *_own_steps(lesson), *after]
-
-
-def _own_steps(lesson: Lesson) -> list[str]:
-    first = lesson.views[0]
-    opening = address_of(lesson, first, first.settings())
-    presets = [address_of(lesson, view, p.settings) for view in lesson.views for p in lesson.presets_of(view)]
-    return list(dict.fromkeys([opening, *presets]))

@@ -188,7 +188,7 @@ def test_a_view_that_cannot_take_the_sample_says_so_and_does_not_lose_it(page, a
 
 
 def test_a_link_in_the_prose_keeps_the_sample_and_one_with_settings_means_the_same_to_all(page, address):
-    move_to(page, f"{address}/kmm?seed=8")
+    move_to(page, f"{address}/discriminative?seed=8")
     page.locator(".lab-reading a[href^='reweighting']").first.click()
     page.wait_for_url("**/reweighting?*seed=8*")
     expect(page.locator("h1")).to_be_in_viewport()

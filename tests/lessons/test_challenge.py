@@ -149,8 +149,8 @@ def test_weights_are_flattened_and_then_clipped():
     evidence = rounds("flatten")[0].evidence
     flat = estimate(evidence, "auto").weights ** 0.7
     wanted = np.minimum(flat, 2 * flat.mean())
-    assert chosen_weights(evidence, Play("auto", 0.7, "2")) == pytest.approx(wanted / wanted.mean())
-    assert chosen_weights(evidence, Play("auto", 0.0)) == pytest.approx(1)
+    assert chosen_weights(evidence, Play("auto", power=0.7, cap="2")) == pytest.approx(wanted / wanted.mean())
+    assert chosen_weights(evidence, Play("auto", power=0.0)) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("estimator", ["none", *ESTIMATORS])

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import lecture_core
+from lecture_core.teaching.view import TOO_FEW
 
 LONGEST_SCRIPT = 90
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
@@ -24,7 +25,7 @@ def check_display(display):
         assert chart.title
         assert len(chart.alt) > 20
         assert any(_shows_something(chart, trace) for trace in chart.traces), f"{chart.title!r} is empty"
-    assert 1 <= len(display.readouts) <= 7
+    assert 1 <= len(display.readouts) <= 7 or (display.sentence == TOO_FEW and display.charts[0].handles)
     assert display.sentence
     assert not re.search(r"[$`]|\]\(", display.sentence), "a sentence has emphasis alone"
     cells = [cell for row in display.table.rows for cell in row] if display.table else []

@@ -7,7 +7,7 @@ would otherwise spend its time in Python.
 import numpy as np
 from scipy.special import expit
 
-from lecture_core.checks import Array
+from lecture_core.checks import Array, Underdetermined
 
 _MAX_STEPS = 60
 
@@ -47,7 +47,7 @@ def _triangle(matrix: Array, columns: int) -> Array:
     triangle = np.asarray(np.linalg.qr(matrix, mode="r"))[..., :columns, :]
     pivots = np.abs(np.diagonal(triangle, axis1=-2, axis2=-1))
     if pivots.shape[-1] < columns or (pivots <= 1e-13 * np.abs(triangle[..., :columns]).max(axis=-2)).any():
-        raise ValueError(
+        raise Underdetermined(
             f"x does not determine {columns} coefficients: too few points count, "
             "or a column is constant or a combination of the others."
         )

@@ -1,12 +1,15 @@
 """Style sheets, scripts and images, kept in files of their own."""
 
-import json
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from lecture_core.ui.course import course_data
+from lecture_core import tours
+from lecture_core.ui.course import course_script
 from lecture_core.ui.internals import expand_selectors
+
+#: The style sheets of every page.
+SHEETS = ("page", "charts", "stage", "reading", "course", "controls", "icons", "projector", "handout")
 
 
 @cache
@@ -21,10 +24,13 @@ def styles(*names: str) -> str:
 
 @cache
 def scripts() -> dict[str, str]:
-    """The browser's modules, by file name. One is written here: the tours, which every page needs."""
+    """The browser's modules, by file name. One is written here: the outline, which every page needs."""
     names = sorted(file.name for file in (files(__name__) / "js").iterdir())
-    tours = f"export default {json.dumps(course_data(), ensure_ascii=False)};"
-    return {name: asset(f"js/{name}") for name in names} | {"tours.js": tours}
+    return {name: asset(f"js/{name}") for name in names} | {"outline.js": course_script(tours.offered())}
+
+
+def plotly_script() -> bytes:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
 
 
 @cache

@@ -9,7 +9,7 @@ const RETRY_MS = 2000;
 
 let loading;
 
-function loadPlotly() {
+export function loadPlotly() {
   return (loading ??= new Promise((resolve, reject) => {
     const onerror = () => {
       loading = null;

@@ -62,6 +62,16 @@ const KINDS = {
   },
 };
 
+// A tour's stop may choose the controls on show. The others fold away.
+export function bringForward(panel, names) {
+  const slots = names.map((name) => all(panel, ".lab-slot").find((slot) => slot.dataset.name === name)).filter(Boolean);
+  panel.classList.toggle("lab-chosen", slots.length > 0);
+  if (!slots.length) return;
+  const [main, more] = all(panel, ".lab-controls");
+  more.prepend(...main.children);
+  main.append(...slots);
+}
+
 export class Controls {
   inHand = null; // the slider that the visitor is at
   gesture = null;

@@ -1,10 +1,30 @@
 // The map of the course on the start page: what is done, the tours, and saving the progress.
 
+import { course } from "./outline.js";
 import { download, element, on, onActions, openDialog, say } from "./page.js";
 import { clear, MAX_BYTES, merge, progress, trouble, update } from "./progress.js";
-import tours from "./tours.js";
+import { stopLink } from "./tour.js";
+import { allTours, duration } from "./tours.js";
 
 const isDone = ({ id }) => progress.views[id] === "done";
+
+function card(tour) {
+  const { name, title, about = "", stops } = tour;
+  // A tour is taken up at its first stop that is not done, this page aside.
+  const isOpen = (stop) => !isDone(stop) && !(stop.id === course[0].id && !stop.own.title);
+  const take = stopLink(tour, Math.max(stops.findIndex(isOpen), 0), "Take this tour");
+  take.addEventListener("click", () => update((own) => (own.tour = name)), { capture: true });
+  take.dataset.tour = name;
+  const done = stops.filter(isDone).length;
+  return element(
+    "div",
+    {},
+    element("h3", {}, title),
+    element("p", {}, about),
+    element("p", {}, `${duration(tour)}. `, element("strong", {}, done ? `${done} done.` : "")),
+    element("p", {}, take, element("a", { href: `tour?name=${name}` }, "Present or print it")),
+  );
+}
 
 export function mountCourse(root, signal) {
   const status = root.querySelector(".lab-progress");
@@ -12,16 +32,7 @@ export function mountCourse(root, signal) {
     for (const chip of root.querySelectorAll("[data-view]")) {
       chip.dataset.state = progress.views[chip.dataset.view] ?? "";
     }
-    for (const count of root.querySelectorAll("[data-done]")) {
-      const done = tours[count.dataset.done].stops.filter(isDone).length;
-      count.textContent = done ? `${done} done.` : "";
-    }
-    // A tour is taken up at its first stop that is not done, this page aside.
-    for (const link of root.querySelectorAll("[data-tour]")) {
-      const [, ...stops] = tours[link.dataset.tour].stops;
-      link.href = (stops.find((stop) => !isDone(stop)) ?? stops[0]).link;
-      link.onclick = () => update((own) => (own.tour = link.dataset.tour));
-    }
+    root.querySelector(".lab-ways").replaceChildren(...allTours().map(card));
     if (trouble) say(status, "warning", trouble);
   };
 

@@ -2,7 +2,7 @@
 
 import { Handles } from "./handles.js";
 import { drawLegend } from "./legend.js";
-import { assign, element } from "./page.js";
+import { assign, element, emit } from "./page.js";
 import { blank, canSketch, sketch } from "./sketch.js";
 import { themed } from "./theme.js";
 
@@ -18,10 +18,12 @@ export class Figure {
 
   constructor(redraw) {
     this.redraw = redraw;
+    this.element.owner = this;
   }
 
   // Resolves to whether it now shows something else.
   async draw(chart, theme, moving) {
+    this.chart = chart;
     if (this.caption.textContent !== `${chart.title} ${chart.key}`) {
       this.caption.replaceChildren(`${chart.title} `, element("small", { textContent: chart.key }));
       this.hidden.clear();
@@ -56,12 +58,16 @@ export class Figure {
 
   plotly({ data, layout }, moving) {
     Object.assign(layout, { width: this.plot.clientWidth, height: this.plot.clientHeight });
+    // Plotly would cut off an axis's title that is longer than the chart.
+    for (const [{ title }, room] of [[layout.xaxis, layout.width - layout.margin.l], [layout.yaxis, layout.height - 40]]) {
+      if (title?.text) title.font.size = Math.min(title.font.size, Math.floor((2.15 * room) / title.text.length));
+    }
     // Plotly's margins remember earlier axes. So new ones are drawn from nothing, once there is time.
     const scales = JSON.stringify([layout.xaxis, layout.yaxis]);
     if (scales !== this.scales) this.scales = null;
     if (this.scales || (moving && this.plot.data)) return Plotly.react(this.plot, data, layout);
     this.scales = scales;
-    const save = { name: "Save as image", icon: Plotly.Icons.camera, click: () => this.save() };
+    const save = { name: "Save", icon: Plotly.Icons.camera, click: () => emit("save", this) };
     const modeBarButtons = [[save, "zoom2d", "pan2d", "resetScale2d"]];
     const drawn = Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });
     return drawn.then(() => this.plot.on("plotly_relayout", () => this.handles.show()));
@@ -76,17 +82,6 @@ export class Figure {
     // With `true`, a zero on a log axis goes far below the chart, as in Plotly's own curves.
     const [toX, toY] = [xaxis, yaxis].map((axis) => (value) => axis.c2p(value, true));
     for (const trace of traces) if (trace.visible) sketch(pen, trace, toX, toY);
-  }
-
-  // On the page the title and the legend are outside the plot; the saved picture needs them inside.
-  save() {
-    const text = this.caption.textContent.trim();
-    const legend = { orientation: "h", x: 0, xref: "container", y: 0.9, yref: "container", yanchor: "top" };
-    const margin = { ...this.plot.layout.margin, t: 96 };
-    const layout = { ...structuredClone(this.plot.layout), legend, margin, showlegend: true };
-    layout.title = { text: text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), x: 0.01, y: 0.97 };
-    const size = { width: 760, height: 500, scale: 2 };
-    Plotly.downloadImage({ data: this.plot.data, layout }, { format: "png", filename: text, ...size });
   }
 
   remove() {

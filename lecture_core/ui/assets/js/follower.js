@@ -44,7 +44,9 @@ export class Follower {
       const frame = await fetchFrame(lesson.name, link, { signal: request.signal, onProgress });
       if (version > this.answered && view === state.view && !request.signal.aborted) this.deliver(version, frame);
     } catch (trouble) {
-      if (!request.signal.aborted) {
+      if (trouble.message === "absent") {
+        if (version === state.version) this.giveUp("absent");
+      } else if (!request.signal.aborted) {
         if (this.isBehind) emit("status", { kind: trouble.message });
         await pause(RETRY_MS * (0.5 + Math.random())); // at random, so that a hall does not retry as one
       }
@@ -63,8 +65,12 @@ export class Follower {
   stop() {
     this.request?.abort();
     if (frameOfView() && !state.frame.failed) return replace(state.frame.link);
+    this.giveUp("stopped");
+  }
+
+  giveUp(kind) {
     this.answered = state.version;
-    emit("status", { kind: "stopped" });
+    emit("status", { kind });
   }
 
   resume() {

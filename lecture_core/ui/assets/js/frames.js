@@ -1,14 +1,14 @@
 // Gets the frame for a link. No other module knows where frames come from.
 
 import { keyOf } from "./link.js";
-import { base } from "./page.js";
+import { base, host } from "./page.js";
 
 const KEPT = 300;
 const SILENCE_MS = 10000; // the server reports four times a second, so by then it is out of reach
 const STREAM = "text/event-stream";
 const kept = new Map();
 
-// Its message says which: "busy", "lost" or "unreachable".
+// Its message says which: "busy", "lost", "unreachable", or "absent" from a copy.
 export class Trouble extends Error {}
 
 const pathOf = (lesson, link) => `lab-frames/${lesson}?${keyOf(link)}`;
@@ -17,6 +17,7 @@ export const keptFrame = (lesson, link) => kept.get(pathOf(lesson, link));
 
 // `ahead` asks at the lowest priority, and gives null if the server has no time to spare.
 export async function fetchFrame(lesson, link, { ahead, ...options }) {
+  if (host.frame) return host.frame(lesson, link);
   const frame = await request(pathOf(lesson, link), { ...options, headers: ahead && { Purpose: "prefetch" } });
   if (frame && !frame.failed) {
     kept.set(pathOf(lesson, link), frame);
@@ -29,6 +30,18 @@ export async function fetchFrame(lesson, link, { ahead, ...options }) {
 export const commitRound = (link) => request(`lab-commits?${keyOf(link)}`, { method: "POST" });
 
 export const judgeWeights = (lesson, body) => request(`lab-builds/${lesson}`, { method: "POST", body });
+
+export const readTour = (form, body) => request(`lab-tours/${form}`, { method: "POST", body });
+
+export const fetchPart = (lesson) => host.part?.(lesson) ?? request(`lab-parts/${lesson}`, {});
+
+// All that a saved view needs but its frames: the page, the lesson's part, and the links.
+export async function fetchSpare(lesson, link, control) {
+  const links = await request(`lab-spares/${lesson}?${keyOf({ ...link, control })}`, {});
+  const answer = await fetch(new URL("lab-spares", base));
+  if (!answer.ok) throw new Trouble("lost");
+  return { page: await answer.text(), part: await fetchPart(lesson), links };
+}
 
 async function request(path, { method, body, headers, signal, onProgress }) {
   const stop = new AbortController();

@@ -1,8 +1,12 @@
 // The heading's buttons, and the bar of views.
 
 import { address, flush, linkOf, setProjector, state } from "./link.js";
-import { assign, base, copyText, element, on, onActions, openDialog } from "./page.js";
+import { assign, element, on, onActions, pick } from "./page.js";
 import { progress } from "./progress.js";
+import { offerSaving } from "./saving.js";
+import { share } from "./share.js";
+import { addStop } from "./stops.js";
+import { currentStop } from "./tours.js";
 
 const modes = document.documentElement.classList;
 
@@ -12,36 +16,34 @@ export function currentTab(root) {
   return views.find((view) => view === linkOf(location.href).view) ?? root.querySelector(".lab-views")?.dataset.opens;
 }
 
-async function share(root) {
-  flush();
-  // Phones get the whole lesson, not the projector's cut of it.
-  const link = state.link ? new URL(address(state.link, false), location.href).href : location.href;
-  const [code, note] = [element("code", {}, link), element("p", { className: "lab-remark lab-warning" })];
-  const copy = element("button", { type: "button", onclick: () => copyText(code, copy) }, "Copy the link");
-  openDialog(root, state.link ? "Open this picture" : "Open this page", note, code, copy);
-  try {
-    const { image, warning } = await (await fetch(new URL(`lab-share?${new URLSearchParams({ link })}`, base))).json();
-    note.innerHTML = warning;
-    note.after(element("img", { className: "lab-qr", alt: "QR code of the link", src: image }));
-  } catch {
-    note.textContent = "The server gave no QR code. The link below still works.";
-  }
-}
-
 export function mountHeading(root, signal) {
   const label = (action, textContent) => assign(root.querySelector(`[data-action=${action}]`) ?? {}, { textContent });
   const place = root.querySelector("h1").appendChild(element("small"));
+  const question = root.querySelector(".lab-heading > p");
+  const usual = question.textContent;
   const update = () => {
     label("text", modes.contains("lab-wide") ? "Show text" : "Hide text");
     label("projector", state.projector ? "Exit" : "Projector");
     const { view, frame } = state;
     const names = state.projector && view ? [view.title, view.presets[frame?.preset?.id]?.label] : [];
     assign(place, { textContent: names.filter(Boolean).map((name) => ` · ${name}`).join("") });
+    assign(question, { textContent: (state.projector && view && currentStop()?.own.title) || usual });
   };
   const text = () => update(modes.toggle("lab-wide"));
-  onActions(root, { text, share: () => share(root), projector: () => setProjector(!state.projector) }, signal);
-  on("projector", update, signal);
-  on("frame", update, signal);
+  onActions(root, {
+    text,
+    share() {
+      flush();
+      // Phones get the whole lesson, not the projector's cut of it.
+      const link = pick(state.link ?? linkOf(location.href), (name) => name !== "projector");
+      share(root, state.link ? "Open this picture" : "Open this page", new URL(address(link, false), location.href).href);
+    },
+    save: () => offerSaving(root),
+    "add-stop": (button) => addStop(root, button),
+    projector: () => setProjector(!state.projector),
+  }, signal);
+  for (const type of ["projector", "frame", "address"]) on(type, update, signal);
+  on("save", (figure) => offerSaving(root, [figure]), signal);
   update();
 
   const markTabs = () => {

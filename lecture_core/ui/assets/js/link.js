@@ -3,7 +3,7 @@
 // The visitor's sample is what they set by hand among the carried controls, or were sent in a link. It
 // fills in any link that has no settings. Presets and answers show their own, and leave it as it is.
 
-import { base, emit, pick } from "./page.js";
+import { base, emit, host, pageOf, pick } from "./page.js";
 import { scrollToTop, showPageForAddress } from "./streamlit.js";
 
 const WRITE_AFTER_MS = 120; // browsers refuse to rewrite the address as often as a drag would
@@ -16,17 +16,18 @@ export const state = {
   ...NO_LESSON,
   version: 0, // counts the links that were asked for
   projector: false,
-  // Kept with each history entry, so that Back and a reload restore it. `step` is the clicker's place,
-  // and `stop` the place in the tour.
-  memory: { sample: {}, carried: false, step: null, stop: null },
+  // Kept with each history entry, so that Back and a reload restore it. It may also have the
+  // `tour` and the `stop` in it, the question that the room was `asked`, and the clicker's `trail`.
+  memory: { sample: {}, carried: false },
 };
 const leftAs = new Map(); // each view's own settings, when it was last seen
 let dormant = {}; // values of controls that do not apply just now
 let fromOutside = false;
 let writing = null;
 
-const isHere = (url = location) => state.lesson && url.pathname === base.pathname + state.lesson.address;
-const isCarried = (name) => state.view.controls[name]?.carried;
+const isHere = (href = location.href) => state.lesson && pageOf(href) === state.lesson.address;
+// A copy has few samples, so there none follows the visitor.
+const isCarried = (name) => !host.pages && state.view.controls[name]?.carried;
 const viewOf = (id) => state.lesson.views.find((view) => view.id === id) ?? state.lesson.views[0];
 
 export const linkOf = (url) => Object.fromEntries(new URL(url, base).searchParams);
@@ -44,11 +45,12 @@ export function attach(lesson, signal) {
   arrive();
 }
 
-function arrive() {
+export function arrive() {
   clearTimeout(writing);
   writing = state.gesture = null;
   const kept = history.state?.lab;
-  state.memory = kept ?? { sample: state.memory.sample, carried: false, step: null, stop: null };
+  state.memory = kept ?? { sample: state.memory.sample, carried: false };
+  state.projector = /^(true|1)$/i.test(linkOf(location.href).projector);
   if (isHere()) read(kept);
   emit("address");
 }
@@ -58,7 +60,6 @@ function read(kept) {
   const view = (state.view = viewOf(asked.view));
   const named = pick(asked, (name) => Object.hasOwn(view.controls, name) || isOverlay(name));
   const bare = !Object.keys(named).length;
-  state.projector = /^(true|1)$/i.test(asked.projector);
   if (bare) remember({ carried: true });
   [fromOutside, dormant] = [!bare && !kept, {}];
   ask({ view: view.id, ...(bare ? { ...leftAs.get(`${state.lesson.name}.${view.id}`), ...ownSample() } : named) });
@@ -74,7 +75,7 @@ export function address(link = state.link, projector = state.projector) {
   return `${location.pathname}?${new URLSearchParams({ ...link, ...(projector && { projector }) })}`;
 }
 
-function write() {
+export function write() {
   clearTimeout(writing);
   writing = null;
   if (isHere() && state.link) history.replaceState({ lab: state.memory }, "", address() + location.hash);
@@ -148,20 +149,21 @@ export function settle({ link, sample, preset }) {
 export function setProjector(projector) {
   flush();
   Object.assign(state, { projector, gesture: null });
-  history.pushState({ lab: state.memory }, "", address());
+  const link = state.link ?? pick(linkOf(location.href), (name) => name !== "projector");
+  history.pushState({ lab: state.memory }, "", address(link));
   emit("projector");
 }
 
 // Go to any address in the app. Streamlit hears of it only if it must show another page.
 export function open(href, memory = {}) {
-  const url = new URL(href, location.href);
-  const samePage = url.pathname === location.pathname;
+  const url = host.locate?.(href) ?? new URL(href, location.href);
+  const samePage = pageOf(url) === pageOf(location.href);
   const sameView = isHere(url) && viewOf(url.searchParams.get("view")) === state.view;
   if (sameView && [...url.searchParams.keys()].every((name) => name === "view") && !("stop" in memory)) return;
-  if (state.projector && state.lesson) url.searchParams.set("projector", "true");
+  if (state.projector) url.searchParams.set("projector", "true");
   flush();
   const isSame = samePage && keyOf(linkOf(url)) === keyOf(linkOf(location.href));
-  const lab = { ...state.memory, carried: false, step: null, ...memory };
+  const lab = { ...state.memory, carried: false, asked: null, ...memory };
   history[isSame ? "replaceState" : "pushState"]({ lab }, "", url);
   arrive();
   if (!samePage) showPageForAddress();
@@ -172,7 +174,7 @@ addEventListener("popstate", (event) => event.ours || arrive());
 // A link in the app must not load the page anew. Streamlit's own links stop the event.
 addEventListener("click", (event) => {
   const link = event.target.closest?.("a[href]:not([download]):not([href^='#'])");
-  const modified = event.ctrlKey || event.metaKey || event.shiftKey;
+  const modified = event.ctrlKey || event.metaKey || event.shiftKey || link?.target;
   if (!link?.href.startsWith(base.href) || event.defaultPrevented || modified) return;
   event.preventDefault();
   open(link.href);

@@ -1,7 +1,14 @@
 // What every module needs: what Python said of the page, events between modules, and a few DOM helpers.
 
 export const host = {};
-export const base = new URL("../../", import.meta.url);
+export const base = new URL(".", location.href);
+
+// The page that an address names, as the app spells it. A copy's pages are files.
+export function pageOf(href) {
+  const { pathname } = new URL(href, location.href);
+  if (pathname === host.file?.path) return host.file.address;
+  return pathname.slice(base.pathname.length).replace(/(^index)?\.html$/, "");
+}
 
 const events = new EventTarget();
 export const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
@@ -15,6 +22,12 @@ export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+export function actionButton(action, label) {
+  const button = element("button", { type: "button" }, label);
+  button.dataset.action = action;
+  return button;
 }
 
 // Only for HTML that Python wrote, with all text in it escaped. A drag mostly changes the numbers alone,

@@ -3,8 +3,9 @@
 import { mountChallenge } from "./challenge.js";
 import { mountCharts } from "./charts.js";
 import { mountCourse } from "./course.js";
+import { mountEditor } from "./editor.js";
 import { currentTab, mountHeading } from "./heading.js";
-import { attach } from "./link.js";
+import { arrive, attach } from "./link.js";
 import { element, host, on } from "./page.js";
 import { mountPointing } from "./pointing.js";
 import { mountProjector } from "./projector.js";
@@ -18,7 +19,6 @@ import { mountTour } from "./tour.js";
 
 function mountLesson(root, { lesson }, signal) {
   mountPointing(new Stage(root.querySelector(".lab-pinned"), signal), signal);
-  mountProjector(root, lesson, signal);
   mountReading(root, lesson, signal);
   mountScript(root.querySelector(".lab-script"), lesson, signal);
   attach(lesson, signal);
@@ -45,6 +45,7 @@ const PARTS = {
   reference: mountReference,
   review: mountReview,
   charts: mountCharts,
+  tours: mountEditor,
 };
 
 export function mountPart(parent, sent) {
@@ -58,7 +59,11 @@ export function mountPart(parent, sent) {
     const { signal } = parent.mounted.life;
     signal.addEventListener("abort", () => root.remove());
     PARTS[sent.part]?.(root, sent.data, signal);
-    if (root.querySelector(".lab-heading")) mountHeading(root, signal);
+    if (root.querySelector(".lab-heading")) {
+      if (!root.querySelector(".lab-stage")) arrive();
+      mountHeading(root, signal);
+    }
+    if (root.querySelector("[data-action=projector]")) mountProjector(root, signal);
     if (root.querySelector(".lab-tour")) mountTour(root, signal);
     if (root.querySelector(".lab-course")) mountCourse(root.querySelector(".lab-course"), signal);
     typeset(root).then(scrollToFragment);

@@ -1,78 +1,104 @@
-// Projector mode: a clicker steps through the presets, and a question can be put to the room.
+// Projector mode: the clicker's bar, the drawer, and the question for the room. A page with no stage is a title card.
 
-import { keyOf, linkOf, open, remember, state } from "./link.js";
-import { base, element, emit, on, onActions, openDialog } from "./page.js";
+import { askedQuestion, clickerTour, fetchNext, step } from "./clicker.js";
+import { remember, state, write } from "./link.js";
+import { actionButton as button, assign, element, emit, on, onActions } from "./page.js";
+import { update } from "./progress.js";
 import { typeset } from "./prose.js";
 import { shuffled } from "./questions.js";
+import { fillChooser } from "./tour.js";
+import { allTours, currentStop, placeOf, position, presetsTour } from "./tours.js";
 
-const KEYS = { PageDown: 1, PageUp: -1 };
 const modes = document.documentElement.classList;
 
-function askTheRoom(root, questions) {
-  const [tabs, body] = [element("div", { className: "lab-presets" }), element("div", { className: "lab-room" })];
-  const button = (label, onclick) => element("button", { type: "button", onclick }, label);
-  let [asked, revealed] = [questions[0], false];
-  const put = (question, reveal) => {
-    [asked, revealed] = [question, reveal];
-    [...tabs.children].forEach((tab, index) => (tab.ariaPressed = questions[index] === question));
-    const answers = shuffled(question.answers, question.id).map(({ text, feedback, correct }) =>
-      reveal && correct ? `<li class="lab-right"><b>${text}</b> — ${feedback}</li>` : `<li>${text}</li>`,
-    );
-    body.innerHTML = `<p>${question.prompt}</p><ol type="A">${answers.join("")}</ol>`;
-    typeset(body);
-    toggle.textContent = reveal ? "Hide the answer" : "Show the answer";
-  };
-  const toggle = button("", () => put(asked, !revealed));
-  const run = button("Run the experiment", () => {
-    dialog.close();
-    open(asked.href, { step: asked.href });
+function showQuestion(panel) {
+  const [question, revealed] = [state.projector && askedQuestion(), state.memory.asked?.revealed];
+  const signature = JSON.stringify([question?.id, revealed, innerWidth, innerHeight]);
+  if (signature === panel.signature) return;
+  const [wasHidden, hidden] = [panel.hidden, !question];
+  Object.assign(panel, { signature, hidden, innerHTML: "" });
+  if (wasHidden !== hidden) emit("theme");
+  if (hidden) return;
+  const answers = shuffled(question.answers, question.id);
+  const options = answers.map(({ text, correct }) => `<li class="${revealed && correct ? "lab-right" : ""}">${text}</li>`);
+  const outcome = revealed
+    ? `<p role="status">${answers.find(({ correct }) => correct).feedback}</p>`
+    : '<button type="button" data-action="next" class="lab-primary">Show the answer</button>';
+  panel.innerHTML = `<p>${question.prompt}</p><ol type="A">${options.join("")}</ol>${outcome}`;
+  typeset(panel).then(() => {
+    // The type is as large as fits.
+    for (let size = 1.2; size > 0.5; size -= 0.05) {
+      panel.style.fontSize = `${size}rem`;
+      if (panel.scrollHeight <= panel.clientHeight && panel.scrollWidth <= panel.clientWidth) break;
+    }
   });
-  tabs.append(...questions.map((question, index) => button(`Question ${index + 1}`, () => put(question, false))));
-  put(asked, false);
-  const dialog = openDialog(root, "Predict", tabs, body, toggle, Object.assign(run, { className: "lab-primary" }));
 }
 
-export function mountProjector(root, { address, steps, questions }, signal) {
-  const isThisLesson = (url) => new URL(url, base).pathname === base.pathname + address;
-  const inView = (step) => isThisLesson(step) && linkOf(step).view === state.view.id;
-  const shows = (link) => (step) => inView(step) && keyOf(linkOf(step)) === keyOf(link);
+// The stop's question, and then this view's.
+function questionsHere() {
+  const [all, stop] = [state.lesson?.questions ?? [], currentStop()];
+  const isOwn = ({ id }) => id === `${stop?.lesson}.${stop?.question}`;
+  return [...all.filter(isOwn), ...all.filter((each) => !isOwn(each) && each.view === state.view?.id)];
+}
 
-  // After a slider has moved, the clicker counts from the preset that was last on show in this view.
-  function step(direction) {
-    if (!isThisLesson(location.href)) return; // the next lesson is on its way
-    const first = steps.findIndex(inView);
-    const before = shows(state.view.opening)(steps[first]) ? first : first - direction / 2 - 0.5;
-    const last = steps.indexOf(state.memory.step);
-    const next = steps[(last >= 0 && inView(steps[last]) ? last : before) + direction];
-    if (next) open(new URL(next, base), { step: next });
+export function mountProjector(root, signal) {
+  const stage = root.querySelector(".lab-stage");
+  const [card, caption] = [element("div", { className: "lab-card" }), element("p", { className: "lab-caption" })];
+  const [place, select] = [element("span", { role: "status" }), element("select", { ariaLabel: "Tour" })];
+  const [back, next] = [button("back", "Back"), button("next", "Next")];
+  const [ask, drawer] = [button("ask", "Ask"), button("drawer", "Controls")];
+  const bar = element("div", { className: "lab-clicker" }, select, ...(stage ? [drawer, ask] : []), back, place, next);
+  const room = element("aside", { className: "lab-room", ariaLabel: "A question for the room", hidden: true });
+  if (stage) {
+    stage.querySelector(".lab-desk").append(bar);
+    stage.querySelector(".lab-picture").append(room);
+    stage.querySelector(".lab-asides").prepend(caption);
+  } else {
+    card.append(element("h2"), caption, element("p", {}, "Exit opens this page."), bar);
+    root.append(card);
   }
+  select.onchange = () => update((own) => (own.tour = select.value));
 
-  on("frame", ({ link }) => {
-    // A view opens before its presets, even if one of them is the same picture.
-    const shown = keyOf(link) !== keyOf(state.view.opening) && steps.find(shows(link));
-    if (shown && link === state.link && !state.gesture) remember({ step: shown });
+  const draw = () => {
+    if (modes.contains("lab-projector") !== state.projector) {
+      modes.toggle("lab-projector", state.projector);
+      emit("projector");
+      emit("theme");
+    }
+    showQuestion(room);
+    if (!state.projector) return;
+    const [tour, stop] = [clickerTour(), currentStop()];
+    const { before, at, after } = position(tour);
+    const isWaiting = state.memory.asked?.revealed === false;
+    assign(place, { textContent: `${at === undefined ? "–" : at + 1} / ${tour.stops.length}`, title: tour.title });
+    assign(back, { disabled: before < 0 && !state.memory.trail?.length });
+    assign(next, { disabled: after >= tour.stops.length && !isWaiting });
+    assign(ask, { disabled: !questionsHere().length, ariaPressed: !room.hidden });
+    assign(caption, { textContent: (stage ? stop?.own.note : (stop ?? placeOf())?.note) ?? "" });
+    if (select.value !== tour.name) fillChooser(select, [...allTours(), presetsTour()], tour.name);
+    if (stage) return;
+    card.firstChild.textContent = (stop ?? placeOf())?.title ?? "";
+    fetchNext();
+  };
+  for (const type of ["address", "frame", "projector", "progress"]) on(type, draw, signal);
+  on("projector", fetchNext, signal);
+  addEventListener("resize", draw, { signal });
+
+  onActions(root, {
+    back: () => step(-1),
+    next: () => step(1),
+    drawer: () => (drawer.ariaPressed = stage.classList.toggle("lab-drawer")),
+    // Each press puts the next question, and the last press takes it away.
+    ask() {
+      const questions = questionsHere();
+      const question = questions[questions.indexOf(askedQuestion()) + 1];
+      remember({ asked: question ? { id: question.id, revealed: false } : null });
+      write();
+      draw();
+      fetchNext();
+    },
   }, signal);
-
-  const apply = () => {
-    if (modes.contains("lab-projector") === state.projector) return;
-    modes.toggle("lab-projector", state.projector);
-    emit("projector");
-    emit("theme");
-  };
-  on("link", apply, signal);
-  on("projector", apply, signal);
-
-  const press = (event) => {
-    if (!state.projector || !KEYS[event.key]) return;
-    event.preventDefault(); // a slider keeps the focus after a drag, and would take the key for itself
-    if (!event.repeat && !document.querySelector("dialog[open]")) step(KEYS[event.key]);
-  };
-  addEventListener("keydown", press, { capture: true, signal });
-  const ask = () => {
-    const own = questions.filter(({ view }) => view === state.view.id);
-    askTheRoom(root, own.length ? own : questions);
-  };
-  onActions(root, { back: () => step(-1), next: () => step(1), ask }, signal);
-  // On the way to the next lesson the mode stays on, so that the page does not flash.
-  signal.addEventListener("abort", () => linkOf(location.href).projector || modes.remove("lab-projector"));
+  // On the way to the next stop the mode stays on, so that the page does not flash.
+  signal.addEventListener("abort", () => location.search.includes("projector=") || modes.remove("lab-projector"));
+  draw();
 }

@@ -1,11 +1,12 @@
 // The text of the view on show. Its instructions and its answers drive the stage.
 
 import { mountExercises } from "./exercises.js";
-import { keyOf, linkOf, show, state, withoutOverlays } from "./link.js";
+import { keyOf, linkOf, open, show, state, withoutOverlays } from "./link.js";
 import { element, emit, on } from "./page.js";
 import { markView, progress } from "./progress.js";
 import { typeset } from "./prose.js";
 import { questionBox } from "./questions.js";
+import { currentStop } from "./tours.js";
 
 function follow({ href, point, says }) {
   const [before, link] = [state.link, linkOf(href)];
@@ -52,6 +53,10 @@ export function mountReading(root, lesson, signal) {
       const unveil = question.id in progress.answers ? null : veil(place);
       place.append(questionBox(question, () => [unveil?.(), follow(question), noteDone()]));
     }
+    // A tour's stop may ask a question from another view of the lesson.
+    const stop = currentStop();
+    const other = lesson.questions.find((each) => each.id === `${lesson.name}.${stop?.question}` && each.view !== view.id);
+    if (other) text.prepend(questionBox(other, () => open(other.href)));
     if (text.querySelector("[data-exercise]")) mountExercises(text, lesson, AbortSignal.any([signal, life.signal]));
     typeset(text);
   };

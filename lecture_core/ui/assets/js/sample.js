@@ -31,5 +31,5 @@ export const sampleActions = (root) => ({
   pin: () => change({ pin: "pin" in state.link ? null : keyOf(withoutOverlays(state.link)) }),
   "own-sample": () => show({ ...state.link, ...ownSample() }, { carried: true }),
   "view-sample": () => show(pick(state.link, (name) => !state.view.controls[name]?.carried), { sample: {} }),
-  reset: () => show(state.view.opening, { sample: {}, step: null }, {}),
+  reset: () => show(state.view.opening, { sample: {} }, {}),
 });

@@ -15,6 +15,7 @@ export function mountScript(root, { name }, signal) {
     if (state.gesture) resting = setTimeout(update, REST_MS);
     else update();
   }, signal);
+  on("status", ({ kind }) => kind === "absent" && showCode(code, ""), signal);
   // Not named after the lesson alone: a file called mmd.py or kmm.py could shadow an import.
   const save = () => download(`${name}_experiment.py`, state.frame?.script ?? "");
   onActions(root, { download: save, copy: (button) => copyText(code, button) }, signal);

@@ -1,18 +1,20 @@
 // The stage: it shows the controls of the link's view, and paints each frame that arrives.
 
 import { ChartRow } from "./charts.js";
-import { Controls } from "./controls.js";
+import { bringForward, Controls } from "./controls.js";
 import { Follower } from "./follower.js";
 import { frameOfView, show, state } from "./link.js";
 import { assign, on, onActions, setHtml } from "./page.js";
 import { Play } from "./play.js";
 import { sampleActions, showSampleNote } from "./sample.js";
+import { currentStop, placeOf } from "./tours.js";
 
 const STATUS = {
   busy: "The server is busy, so this is still the last picture. Trying again…",
   lost: "The connection is lost, so this is still the last picture. It will catch up when the server is back.",
   unreachable: "No picture can be had, because this app’s address lab-frames does not answer as it should.",
   stopped: "Stopped before the first picture.",
+  absent: "This picture was not exported. It needs the live app.",
 };
 const NOTHING = { charts: [], summary: "", remarks: "" };
 
@@ -28,7 +30,8 @@ export class Stage {
     const more = (button) => this.unfold(button.ariaExpanded !== "true");
     const readouts = () => this.showFolded(this.find("summary").classList.toggle("lab-unfolded"));
     const study = { stop: () => this.follower.stop(), resume: () => this.follower.resume() };
-    onActions(root, { more, readouts, ...study, ...sampleActions(root) }, signal);
+    const retreat = () => show(frameOfView()?.link ?? state.view.opening, {}, {});
+    onActions(root, { more, readouts, retreat, ...study, ...sampleActions(root) }, signal);
     this.find("panel").onclick = ({ target }) => {
       const preset = state.view.presets[target.dataset.preset];
       if (preset) show(preset.link);
@@ -36,8 +39,11 @@ export class Stage {
   }
 
   get controls() {
-    if (this.built?.view !== state.view) {
+    const chosen = (placeOf()?.id === currentStop()?.id && currentStop()?.controls) || [];
+    if (this.built?.view !== state.view || this.chosen !== chosen.join()) {
+      this.chosen = chosen.join();
       this.find("panel").innerHTML = state.view.html;
+      bringForward(this.find("panel"), chosen);
       this.built = new Controls(this.find("panel"), state.view, () => this.fetchAhead());
       this.built.arrange({ link: { ...state.view.opening, ...state.link } }, state.lesson);
     }
@@ -99,6 +105,10 @@ export class Stage {
     const text = STATUS[kind] ?? `${part.progress[1]}…`;
     status.dataset.kind = kind;
     assign(status.firstElementChild, { textContent: text });
+    if (kind === "absent") {
+      this.showPicture(NOTHING);
+      setHtml(this.find("preset-note"), "");
+    }
     if (!part) return this.showLink();
     status.querySelector("progress").value = part.progress[0];
     this.showSettings(part);

@@ -10,7 +10,7 @@ export function readTheme(row, count) {
   // Projector mode sets the page's type by the size of the screen, and the charts follow if they have room.
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const onProjector = document.documentElement.classList.contains("lab-projector");
-  const scale = onProjector ? Math.max(1.1, Math.min(rem / 14, innerWidth / count / 320)) : 1;
+  const scale = onProjector ? Math.max(1, Math.min(rem / 14, row.clientWidth / count / 305)) : 1;
   return { background, text, font, scale, dark: style.colorScheme === "dark" };
 }
 

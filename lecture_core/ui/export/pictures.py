@@ -1,0 +1,64 @@
+"""Which pictures a copy holds. They come in *packs*, each the stops of one slider or a view's other links."""
+
+import gzip
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lecture_core import outline
+from lecture_core.teaching.controls import Slider, Stops
+from lecture_core.teaching.exercises import EXERCISES
+from lecture_core.teaching.frames import frame, to_json
+from lecture_core.teaching.lesson import Lesson
+from lecture_core.teaching.links import Picture, decode
+from lecture_core.teaching.prose import instructions
+from lecture_core.teaching.view import AnyView
+
+Link = dict[str, str]
+
+
+def sweep(picture: Picture, controls: Sequence[str] = ()) -> list[Picture]:
+    """The picture, and each position of its lead slider. A tour's stop may lead with its own ``controls``."""
+    active = picture.settings.active_controls()
+    for name in (*controls, *picture.view.shown):
+        if isinstance(control := active.get(name), Slider | Stops):
+            # As in the browser, a move ends a long run unless it only reads the result.
+            ended = {"long_run": False} if "long_run" in active and name not in picture.view.picks else {}
+            values = (ended | {name: control.parse(control.spell(stop))} for stop in control.stops)
+            return [
+                picture,
+                *(replace(picture, settings=replace(picture.settings, **each)) for each in values),
+            ]
+    return [picture]
+
+
+def packs_of_view(lesson: Lesson, view: AnyView) -> Iterator[list[Picture]]:
+    yield sweep(Picture(view, view.settings()))
+    for preset in lesson.presets_of(view):
+        picture = Picture(view, preset.settings)
+        yield [picture] if view.slow else sweep(picture)
+    if view.id == EXERCISES and lesson.exercises:
+        yield [Picture(view, lesson.exercises.goal.solution)]
+    else:
+        yield [Picture(view, each.settings) for each in instructions(lesson.explanations[view.id], view)]
+        yield [Picture(view, question.settings) for question in lesson.questions_of(view)]
+
+
+def distinct_links(lesson: Lesson, packs: Iterable[list[Picture]]) -> list[list[Link]]:
+    """Each link once, in the first pack that has it, and spelled as its frame will spell it."""
+    seen, found = set[str](), []
+    for pack in packs:
+        links = {str(link): link for link in (decode(lesson, picture.link).link for picture in pack)}
+        if new := [link for key, link in links.items() if key not in seen]:
+            found.append(new)
+        seen |= links.keys()
+    return found
+
+
+def packed_frames(name: str, links: Sequence[Link]) -> bytes:
+    """The app's own frames for these links, as JSON packed with gzip."""
+    lesson = outline.lesson(name)
+    assert lesson is not None, name
+    frames = [frame(lesson, decode(lesson, link)) for link in links]
+    if failed := next((each for each in frames if each.get("failed")), None):
+        raise RuntimeError(f"A picture of “{name}” could not be computed: {failed['link']}")
+    return gzip.compress(to_json(frames), 6, mtime=0)

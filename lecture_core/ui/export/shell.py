@@ -1,0 +1,43 @@
+"""The page that stands in for Streamlit's: its styles, its menu, and the files that it borrows."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from html import escape
+from string import Template
+from typing import Any
+
+from lecture_core import outline
+from lecture_core.teaching.markup import role_styles
+from lecture_core.ui import internals
+from lecture_core.ui.assets import SHEETS, asset
+from lecture_core.ui.component import host
+
+_OWN = {name: f".lab-shell-{name}" for name in internals.SELECTORS}
+
+
+def style_sheet(font_address: Callable[[str], str]) -> str:
+    """``font_address`` says where the font of that file name is to be had."""
+    borrowed = re.sub(
+        r"url\((\S+?\.woff2)\)", lambda url: f"url({font_address(url[1])})", internals.type_styles()
+    )
+    own = "".join(asset(f"css/{name}.css") for name in ("shell", *SHEETS))
+    return borrowed + internals.expand_selectors(own, _OWN) + role_styles()
+
+
+def page(entry: outline.Entry, head: str, module: str, own_host: Mapping[str, Any]) -> str:
+    """``head`` brings the styles and ``module`` is the address of ``copy.js``."""
+    menu = "".join(
+        f"<div><b>{escape(group)}</b>"
+        + "".join(f'<a href="{each.link()}">{escape(each.label)}</a>' for each in pages)
+        + "</div>"
+        for group, pages in outline.groups().items()
+    )
+    pages = {each.address: {"name": each.name, "title": each.window_title} for each in outline.entries()}
+    told = host() | {"selectors": _OWN, "pages": pages} | dict(own_host)
+    fields = {"title": escape(entry.window_title), "head": head, "menu": menu, "icon": asset("icon.svg")}
+    return Template(asset("shell.html")).substitute(fields, module=module, host=in_script(told))
+
+
+def in_script(value: object) -> str:
+    return json.dumps(value).replace("<", "\\u003c")

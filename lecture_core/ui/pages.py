@@ -1,0 +1,29 @@
+"""Each page's part, for whatever shows one without Streamlit: a handout, a saved view or an export."""
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from lecture_core import outline
+from lecture_core.ui.component import Part
+from lecture_core.ui.page import lesson_part
+from lecture_core.ui.parts import TOUR, heading
+from lecture_core.ui.reference import reference_part
+from lecture_core.ui.review import review_part
+from lecture_core.ui.tour import tours_part
+
+_OTHERS = {"reference": reference_part, "review": review_part, "tour": tours_part}
+
+
+def serverless_part(entry: outline.Entry) -> Part:
+    """The challenge and the page for one's own data are nothing without a server, and say so."""
+    if lesson := outline.lesson(entry.name):
+        return lesson_part(lesson)
+    if entry.name in _OTHERS:
+        return _OTHERS[entry.name]()
+    note = '<p class="lab-remark lab-note lab-elsewhere">This page needs the live app. </p>'
+    return Part("text", f'{heading(entry)}<div class="lab-document">{note}{TOUR}</div>')
+
+
+def serve_part(request: Request) -> Response:
+    lesson = outline.lesson(request.path_params["lesson"])
+    return JSONResponse(lesson_part(lesson).sent()) if lesson else Response("There is no such lesson.", 404)
