@@ -2,21 +2,13 @@
 
 import doctest
 import re
-from urllib.parse import parse_qsl, urlsplit
-
-import pytest
 
 import lecture_core
-from lecture_core import outline, ratio
-from lecture_core.lessons.challenge.game import GAME
-from lecture_core.teaching.frames import frame
-from lecture_core.teaching.links import decode
+from lecture_core import ratio
+from lecture_core.tours import formats
 from tests.support.browser import ROOT
 
 LIBRARY = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
-PLAN = re.findall(
-    r"\((http://localhost:8501\S*)\)", (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-)
 
 
 def test_the_library_examples_run():
@@ -45,12 +37,8 @@ def test_links_between_the_documents_lead_to_files():
             assert (document.parent / path).exists(), f"{document.name}: {path}"
 
 
-@pytest.mark.parametrize("url", PLAN, ids=lambda url: url.partition("8501")[2].partition("&")[0])
-def test_a_link_of_the_lecture_plan_opens_as_written(url):
-    asked = dict(parse_qsl(urlsplit(url).query))
-    (entry,) = (entry for entry in outline.entries() if f"/{entry.address}" == urlsplit(url).path)
-    if asked:
-        lesson = outline.lesson(entry.name) or GAME
-        shown = frame(lesson, decode(lesson, asked))
-        assert asked.items() - {("projector", "true")} <= shown["link"].items()
-        assert shown["charts"]
+def test_the_sample_tour_opens_whole():
+    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "formats.md").read_text(encoding="utf-8"), re.S)[
+        1
+    ]
+    assert not formats.read_file(text.encode()).faults

@@ -1,47 +1,174 @@
-"""The built-in tours, and the stored format."""
+"""The built-in tours, and tours as people write, save and send them."""
 
+import base64
+import json
+import zlib
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lecture_core import outline, tours
+from lecture_core.tours import formats
+from lecture_core.tours.tour import MAX_STOPS, Unreadable, checked
 from tests.support.browser import ROOT
+from tests.support.routes import ask
+
+FILE = """version = 1
+title = "Café weights"
+
+[[stops]]
+link = "kmm?view=weights&ridge=0"
+note = "Spiky"
+question = "spikes"
+controls = ["ridge"]
+"""
 
 
 def places(name):
     return [(stop.page.name, stop.view) for stop in tours.built_in(name).stops]
 
 
+def with_stops(*stops):
+    return checked({"version": 1, "stops": list(stops)})
+
+
 @pytest.mark.parametrize("name", tours.BUILT_IN)
-def test_each_stop_opens_the_view_that_it_names_and_has_a_note(name):
+def test_each_stop_opens_the_view_that_it_names(name):
+    assert not tours.built_in(name).faults
     for stop in tours.built_in(name).stops:
         assert dict(parse_qsl(urlsplit(stop.link).query)).get("view", "") == stop.view
-        assert stop.note
 
 
 def test_everything_is_every_view_once_in_the_order_of_the_course():
-    views = [(entry.name, view) for entry in outline.entries() for view in entry.views or [""]]
-    assert sorted(places("everything")) == sorted(views)
-    assert list(dict.fromkeys(page for page, _ in places("everything"))) == [
-        e.name for e in outline.entries()
-    ]
+    pages = [entry for entry in outline.entries() if entry.name != "tour"]
+    assert sorted(places("everything")) == sorted((e.name, view) for e in pages for view in e.views or [""])
+    assert list(dict.fromkeys(page for page, _ in places("everything"))) == [e.name for e in pages]
 
 
-def test_the_core_course_has_about_35_views_and_closes_each_lesson_with_its_exercises():
+def test_the_core_course_is_under_40_views_and_closes_each_lesson_with_its_exercises():
     core = places("core")
     assert core == [place for place in places("everything") if place in core]
-    assert 32 <= sum(view not in ("", "exercises") for _, view in core) <= 39
+    assert 32 <= sum(view not in ("", "exercises") for _, view in core) < 40
     for lesson in outline.lessons():
         own = [view for page, view in core if page == lesson.name]
         assert lesson.name == "primer" or (lesson.views[0].id in own[:2] and own[-1] == "exercises")
     assert core[-1] == ("review", "")
 
 
-def test_the_hour_takes_about_an_hour():
+def test_tours_take_the_time_that_their_titles_say():
     assert 55 <= tours.built_in("hour").minutes <= 65
+    assert tours.built_in("lecture").minutes == 90
 
 
-def test_a_tour_of_version_1_opens_whole():
-    tour = tours.read_tour((ROOT / "tests/stored/tour-1.toml").read_text(encoding="utf-8"))
-    assert (tour.title, len(tour.stops)) == ("One hour", 9)
+def test_tours_of_version_1_open_whole():
+    tour = tours.at_path(ROOT / "tests/stored/tour-1.toml")
+    assert (tour.title, len(tour.stops), tour.faults) == ("One hour", 9, ())
     assert (tour.stops[6].link, tour.stops[6].note) == ("kmm?view=weights", "Or match kernel means instead.")
+    kept = json.loads((ROOT / "tests/stored/own-tours-1.json").read_bytes())["mine"]
+    sent = formats.read_packed((ROOT / "tests/stored/tour-link-1.txt").read_bytes().strip())
+    assert json.loads(json.dumps(sent.written())) == kept
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        FILE.encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.replace("\n", "\r\n").encode("cp1252"),
+        FILE.replace("note", "Caption").replace("link", "LINK").replace("kmm", "KMM").encode(),
+        FILE.replace('["ridge"]', '"Ridge"').replace("version = 1", 'version = "1"').encode(),
+    ],
+    ids=["bom", "utf-16", "windows", "letter case", "loose values"],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(saved):
+    assert formats.read_file(saved) == formats.read_file(FILE.encode())
+
+
+@pytest.mark.parametrize(
+    ("pasted", "link"),
+    [
+        ("https://lab.example.edu/a/b/kmm?view=hand&projector=true#top", "kmm?view=hand"),
+        (
+            "//elsewhere.example/least-squares.html?penalty=0.10&x=<b>",
+            "least-squares?view=weights&penalty=0.1",
+        ),
+        ("localhost:8501/mmd/", "mmd?view=witness"),
+        ("http://kmm", "./?view=idea"),
+        ("http://localhost:8501/lab?view=idea&power=1", "./?view=idea&power=1"),
+        ("javascript:alert(1)//challenge?seed=4", "challenge?seed=4"),
+        ("https://example.org/course/index.html", "./?view=idea"),
+    ],
+)
+def test_an_address_from_any_host_opens_in_this_app(pasted, link):
+    assert with_stops(pasted).stops[0].link == link
+
+
+@pytest.mark.parametrize(
+    ("stop", "opens", "cause"),
+    [
+        ({"link": "kmn", "title": "Spikes"}, False, "“Spikes”) was left out. Its link names no page"),
+        ({"link": "kmm?view=gone"}, False, "no such view"),
+        ({"link": "javascript:alert(1)"}, False, "names no page"),
+        ({"note": "Forgot"}, False, "no link"),
+        (7, False, "no link"),
+        ({"link": "kmm?" + "x" * 3000}, False, "limit of 2,000"),
+        ({"link": "kmm?ridge=lots"}, True, "Ridge is at its default"),
+        ({"link": "kmm", "question": "why"}, True, "It has: wide"),
+        ({"link": "kmm", "controls": ["sigma"]}, True, "no control “sigma”"),
+        ({"link": "kmm", "titel": "x"}, True, "“titel” is no key"),
+        ({"link": "kmm", "note": "x" * 400}, True, "limit of 300"),
+        ({"link": "kmm", "minutes": "five"}, True, "minutes must be a number"),
+    ],
+)
+def test_a_faulty_stop_is_named_and_the_rest_open(stop, opens, cause):
+    tour = with_stops("mmd", stop, "review")
+    (fault,) = tour.faults
+    assert (len(tour.stops), fault[:7], cause in fault) == (2 + opens, "Stop 2 ", True)
+
+
+def packed(data):
+    return base64.urlsafe_b64encode(zlib.compress(data, 9))
+
+
+@pytest.mark.parametrize(
+    ("form", "body", "cause"),
+    [
+        ("file", b"#" * (formats.MAX_BYTES + 1), "limit of 600 kB"),
+        ("file", b"version = 1\ntitle = Mine", "line 2"),
+        ("file", "version = 1\ntitle = “Mine”".encode(), "straight quotation marks"),
+        ("file", b"a." * 200_000 + b"a = 1", "not the text of a tour"),
+        ("file", b"a = " + b"[" * 100_000, "not valid TOML"),
+        ("file", b"version = 2", "newer version"),
+        ("file", b"version = 1", "no stops"),
+        ("json", json.dumps({"version": 1, "stops": ["kmm"] * (MAX_STOPS + 1)}).encode(), "limit is 200"),
+        ("link", packed(b" " * 4_000_000), "limit of 600 kB"),
+        ("link", b"A" * 7000, "limit of 6,000"),
+        ("link", packed(FILE.encode())[:40], "damaged"),
+        ("link", b"%%%", "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_tour_is_refused_with_its_cause(form, body, cause):
+    assert cause in ask(f"/lab-tours/{form}", "POST", body=body).json["refusal"]
+
+
+@given(st.text(max_size=60), st.text(max_size=200))
+def test_any_text_survives_a_file_and_a_link(title, note):
+    tour = with_stops({"link": "kmm?view=hand", "title": title, "note": note, "controls": ["reveal"]})
+    assert formats.read_file(formats.as_file(tour).encode()) == tour
+    assert formats.read_packed(formats.as_packed(tour).encode()) == tour
+
+
+ANYTHING = st.recursive(st.none() | st.floats() | st.text(), lambda inner: st.lists(inner, max_size=3))
+
+
+@given(st.dictionaries(st.sampled_from(["link", "title", "question", "controls", "minutes"]), ANYTHING))
+def test_no_stop_can_spoil_another(stop):
+    assert with_stops("kmm", {"link": "mmd"} | stop).stops[0].link == "kmm?view=weights"
+
+
+def test_a_tour_with_no_stop_to_open_is_refused():
+    with pytest.raises(Unreadable, match="None of its stops"):
+        with_stops("nowhere")

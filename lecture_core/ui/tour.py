@@ -41,7 +41,9 @@ def tours_part() -> Part:
 async def serve_tour(request: Request) -> Response:
     if (form := request.path_params["form"]) not in _READERS:
         return Response("A tour comes as a file, json or a link.", 404)
-    return JSONResponse(await run_in_threadpool(_read, form, await first_bytes(request, formats.MAX_BYTES + 1)))
+    return JSONResponse(
+        await run_in_threadpool(_read, form, await first_bytes(request, formats.MAX_BYTES + 1))
+    )
 
 
 def _read(form: str, data: bytes) -> dict[str, Any]:

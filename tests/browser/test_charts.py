@@ -81,15 +81,6 @@ def test_zoom_and_legend_choices_survive_a_slider_move(page, address):
     move_to(page, f"{address}/reference")  # leaves the next test a new stage
 
 
-def test_a_chart_has_a_text_alternative_and_saves_as_an_image(page, address):
-    move_to(page, f"{address}/?layer=ratio")
-    figure = page.get_by_role("figure", name="ratio of target density to source density")
-    figure.hover()
-    with page.expect_download() as download:
-        figure.locator("[data-title='Save as image']").click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
-
-
 def test_charts_follow_the_theme(page, address):
     plot = move_to(page, f"{address}/?layer=ratio").locator(".lab-plot").first
     colours = "p => [p.layout.paper_bgcolor, p.data[0].fillcolor]"

@@ -2,9 +2,6 @@
 
 import os
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -26,7 +23,7 @@ from tests.support.browser import (
     visit,
     wait_until_drawn,
 )
-from tests.support.hosting import find_nginx, processes_by_visitor, running_hall, running_nginx
+from tests.support.hosting import find_nginx, processes_by_visitor, running_hall, running_nginx, serving
 from tests.support.uploads import as_csv, shifted_tables, upload_pair
 
 
@@ -148,11 +145,8 @@ def test_in_a_frame_on_another_site_with_the_documented_settings(troubled_page, 
     with running_app(options=options) as app:
         tag = re.search(r"<iframe.*?</iframe>", manual, re.S)[0]
         (tmp_path / "index.html").write_text(re.sub(r'src="[^"]*"', f'src="{app}/your-data"', tag))
-        handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-            Thread(target=site.serve_forever, daemon=True).start()
-            troubled_page.goto(f"http://127.0.0.1:{site.server_port}/")  # another site than localhost
-            site.shutdown()
+        with serving(tmp_path) as port:
+            troubled_page.goto(f"http://127.0.0.1:{port}/")  # another site than localhost
         inside = troubled_page.frame_locator("iframe")
         for role, table in zip(("source", "target"), shifted_tables(), strict=True):
             file = {"name": f"{role}.csv", "mimeType": "text/csv", "buffer": as_csv(table)}

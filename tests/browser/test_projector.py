@@ -1,86 +1,99 @@
-from urllib.parse import parse_qsl, urlencode
+"""Teaching from the projector: the clicker, the question, the drawer, and the fit to the screen."""
 
 import pytest
 from playwright.sync_api import expect
 
-from lecture_core import outline
+from lecture_core import outline, tours
 from lecture_core.teaching.links import encode
-from lecture_core.ui.stage import clicker_steps
-from tests.support.browser import grab, lead_slider, link_of, move_to, repainting, wait_until_drawn
+from tests.support.browser import button, chart_data, lead_slider, link_of, move_to, repainting
+from tests.support.projector import misfits, present, press
 
-START = outline.lesson("start")
+START, LECTURE = outline.lesson("start"), tours.built_in("lecture")
 
 
-def test_a_clicker_steps_through_presets_and_lessons_also_after_a_drag(page, address):
+@pytest.fixture(autouse=True)
+def no_tour_afterwards(page):
+    yield
+    page.evaluate("load('progress').then(({ clear }) => clear())")
+
+
+def test_with_no_tour_it_walks_the_presets_and_returns_to_each_picture_as_it_was_left(page, address):
     move_to(page, f"{address}/?power=0")
-    page.get_by_role("button", name="Projector").click()
-    page.wait_for_url("**projector=true")
-    wait_until_drawn(page)
-    with repainting(page):
-        grab(page, lead_slider(page))(0.5)
-        page.mouse.up()
-    for preset in START.presets.values():
-        page.keyboard.press("PageDown")
-        expect(page.locator("h1")).to_contain_text(preset.label)
-        wait_until_drawn(page)
-    page.keyboard.press("PageDown")
-    page.wait_for_url("**/covariate-shift?*projector=true")
-    wait_until_drawn(page)
-    page.keyboard.press("PageUp")
-    expect(page.locator("h1")).to_contain_text(preset.label)
-    page.get_by_role("button", name="Exit").click()
-    expect(page.get_by_role("heading", name="Data from the wrong place")).to_be_visible()
-    assert "projector" not in link_of(page)
-
-
-def test_a_clicker_meets_each_preset_once_in_each_direction(page, address):
-    lesson = outline.lesson("characteristic_kernels")
-    steps = [
-        dict(parse_qsl(step.partition("?")[2])) | {"projector": "true"} for step in clicker_steps(lesson)
-    ]
-    assert all(encode(p.view, p.settings) | {"projector": "true"} in steps for p in lesson.presets.values())
-    move_to(page, f"{address}/characteristic-kernels?{urlencode(steps[1])}")
-    for key, wanted in (("PageDown", steps[2:-1]), ("PageUp", steps[-3:0:-1])):
-        for link in wanted:
-            page.keyboard.press(key)  # with no wait for the picture, as in a quick run of clicks
-            assert link_of(page) == link
-
-
-def test_after_a_drag_the_clicker_counts_from_the_preset_that_the_link_opened(page, address):
-    first, second, *_ = START.presets.values()
-    for link, wanted in (("power=1", second), ("power=0.1", first)):
-        move_to(page, f"{address}/?{link}&projector=true")
+    button(page, "Projector").click()
+    left = []
+    for preset in (*START.presets.values(), None):
         with repainting(page):
-            lead_slider(page).press("ArrowLeft")
+            lead_slider(page).press("ArrowRight" if link_of(page)["power"] == "0" else "ArrowLeft")
+        left.append(link_of(page))
+        press(page, "PageDown")
+        assert not preset or link_of(page) == encode(preset.view, preset.settings) | {"projector": "true"}
+    expect(page.locator("h1")).to_contain_text("Primer")
+    assert [link_of(press(page, "PageUp")) for _ in left] == left[::-1]
+    button(page, "Exit").click()
+    expect(page.get_by_role("heading", name="Data from the wrong place")).to_be_visible()
+
+
+def test_a_quick_run_of_presses_loses_none(page, address):
+    present(page, address, "lecture")
+    for _ in range(3):
         page.keyboard.press("PageDown")
-        assert link_of(page) == encode(wanted.view, wanted.settings) | {"projector": "true"}
+    expect(page.locator(".lab-heading > p")).to_have_text(LECTURE.stops[3].title)
+    expect(page.locator(".lab-clicker span")).to_have_text("4 / 15")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1024, 768), (1920, 1080)])
-def test_everything_fits_the_screen(page, address, width, height):
+@pytest.mark.parametrize(("width", "height", "stops"), [(1024, 768, 15), (1920, 1080, 1)])
+def test_the_lecture_is_one_press_a_stop_and_fits_the_screen(page, address, width, height, stops):
     page.set_viewport_size({"width": width, "height": height})
-    move_to(page, f"{address}/kmm?seed=0&projector=true")
-    parts = page.locator(".lab-heading > *, .lab-plot, .lab-readouts, .lab-clicker, .lab-lead")
-    for part in parts.all():
-        expect(part).to_be_in_viewport(ratio=0.99)
-    plot, desk = (page.locator(part).last.bounding_box() for part in (".lab-plot", ".lab-desk"))
-    assert 0.45 * height < plot["height"] <= desk["y"] - plot["y"] + 1
-    assert page.locator(".lab-plot").first.evaluate("p => p.layout.font.size") > 17
+    present(page, address, "lecture")
+    for place, stop in enumerate(LECTURE.stops[:stops], 1):
+        expect(page.locator(".lab-clicker span")).to_have_text(f"{place} / 15")
+        assert not misfits(page), stop.title
+        if stop.view == "calibration":
+            expect(page.get_by_text("Accuracy", exact=True)).to_be_in_viewport()
+            expect(button(page, "New sample")).to_be_in_viewport()
+        if stop.controls:
+            shown = page.locator("input[type=range]:visible").evaluate_all("all => all.map((s) => s.name)")
+            assert shown == list(stop.controls)
+        if stop.question:
+            assert not misfits(press(page, "PageDown"))
+        press(page, "PageDown")
 
 
-def test_a_question_is_put_with_its_answer_held_back_and_the_picture_is_shared(page, address):
+def test_the_next_stop_is_fetched_ahead_though_it_is_a_study(page, address):
+    move_to(page, f"{address}/reference").reload()
+    present(page, address, "lecture")
+    press(page, "PageDown")
+    assert LECTURE.stops[3].picture.view.slow
+    with page.expect_request_finished(lambda request: "lab-frames/adaptivity" in request.url):
+        press(page, "PageDown")
+    page.route("**/lab-frames/adaptivity*", lambda route: pytest.fail("The room had to wait."))
+    expect(press(page, "PageDown").locator(".js-plotly-plot")).to_have_count(2)
+    page.unroute("**/lab-frames/adaptivity*")
+
+
+def test_a_question_stands_beside_the_chart_until_the_clicker_reveals_it(page, address):
     question = START.questions[0]
     right = next(answer for answer in question.answers if answer.correct)
-    move_to(page, f"{address}/?power=0&projector=true")
-    page.get_by_role("button", name="Ask").click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text(right.text)
-    assert right.feedback not in page.content()
-    dialog.get_by_role("button", name="Show the answer").click()
-    expect(dialog).to_contain_text(right.feedback)
+    picture = chart_data(move_to(page, f"{address}/?power=0&projector=true"))
     with repainting(page):
-        dialog.get_by_role("button", name="Run the experiment").click()
-    page.get_by_role("button", name="Share").click()
+        button(page, "Ask").click()
+    room = page.locator(".lab-room")
+    expect(room).to_contain_text(right.text)
+    expect(room).not_to_contain_text(right.feedback)
+    plot = page.locator(".lab-plot").last.bounding_box()
+    assert plot["x"] + plot["width"] <= room.bounding_box()["x"]
+    press(page, "PageDown")
+    expect(room).to_contain_text(right.feedback)
+    assert link_of(page) == encode(question.view, question.settings) | {"projector": "true"}
+    assert chart_data(press(page, "PageUp")) == picture
+    expect(room).not_to_contain_text(right.feedback)
+
+    button(page, "Controls").click()
+    with repainting(page):
+        page.get_by_role("slider", name="Source points").press("ArrowLeft")
+    assert not misfits(page)
+    button(page, "Share").click()
+    dialog = page.get_by_role("dialog")
     expect(dialog.get_by_role("img", name="QR code")).to_be_visible()
     expect(dialog).to_contain_text("Students cannot reach this address")
     expect(dialog.locator("> code")).to_have_text(page.url.removesuffix("&projector=true"))

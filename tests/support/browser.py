@@ -80,7 +80,7 @@ def launch(playwright, *more_flags):
 def wait_until_drawn(page, timeout=60_000):
     """Wait until Streamlit has run, the frame for the link has come, and Plotly has drawn every chart."""
     idle = """() => document.querySelector('.lab-heading')
-        && document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
+        && document.querySelector('.lab-copy, .stApp[data-test-script-state=notRunning]')
         && !document.querySelector('[data-testid=stSkeleton], [data-behind]')"""
     page.wait_for_function(idle, timeout=timeout)
     # A part hears of new data a moment after Streamlit has finished.

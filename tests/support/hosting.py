@@ -7,6 +7,9 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 from tests.support.browser import ROOT, free_port, running_server
 
@@ -70,3 +73,14 @@ def processes_by_visitor(folder):
         if ":" in upstreams:
             used.setdefault(visitor, set()).update(int(u.rpartition(":")[2]) for u in upstreams.split(", "))
     return used
+
+
+@contextmanager
+def serving(folder):
+    """Python's plain web server. Yields its port."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        try:
+            yield site.server_port
+        finally:
+            site.shutdown()

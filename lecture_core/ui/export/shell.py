@@ -13,14 +13,13 @@ from lecture_core.ui import internals
 from lecture_core.ui.assets import SHEETS, asset
 from lecture_core.ui.component import host
 
+FONT = re.compile(r"(?<=url\()[\w.-]+\.woff2")
 _OWN = {name: f".lab-shell-{name}" for name in internals.SELECTORS}
 
 
 def style_sheet(font_address: Callable[[str], str]) -> str:
     """``font_address`` says where the font of that file name is to be had."""
-    borrowed = re.sub(
-        r"url\((\S+?\.woff2)\)", lambda url: f"url({font_address(url[1])})", internals.type_styles()
-    )
+    borrowed = FONT.sub(lambda url: font_address(url[0]), internals.type_styles())
     own = "".join(asset(f"css/{name}.css") for name in ("shell", *SHEETS))
     return borrowed + internals.expand_selectors(own, _OWN) + role_styles()
 

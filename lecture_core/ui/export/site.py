@@ -94,7 +94,7 @@ def _fixed_files(offered: Mapping[str, Tour], packs: Sequence[Pack]) -> Iterator
     yield "katex.js", internals.katex_script()
     styles = shell.style_sheet(str)
     yield "styles.css", styles.encode()
-    yield from ((name, internals.font(name)) for name in set(re.findall(r"url\((\S+?\.woff2)\)", styles)))
+    yield from ((name, internals.font(name)) for name in set(shell.FONT.findall(styles)))
     for entry in outline.entries():
         held = {pack.file: pack.links for pack in packs if pack.lesson.name == entry.name}
         # Not ".gz", which some hosts would unpack and others not.

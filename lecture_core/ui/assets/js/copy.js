@@ -10,14 +10,19 @@ const loading = new Map();
 
 // It tries again after a failure.
 function once(key, load) {
-  if (!loading.has(key)) loading.set(key, load().catch(() => loading.delete(key) && Promise.reject(new Trouble("lost"))));
+  if (!loading.has(key))
+    loading.set(
+      key,
+      load().catch(() => loading.delete(key) && Promise.reject(new Trouble("lost"))),
+    );
   return loading.get(key);
 }
 
-const unpacked = (file) => once(file, async () => {
-  const { body } = await fetch(new URL(`${host.files}/${file}`, base));
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
-});
+const unpacked = (file) =>
+  once(file, async () => {
+    const { body } = await fetch(new URL(`${host.files}/${file}`, base));
+    return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
+  });
 
 function pagesOfFolder(name) {
   return once(name, async () => {

@@ -15,7 +15,9 @@ import { allTours, blankTour, chosenTour, duration, kept, tourNamed } from "./to
 const MOST_SENT = 1e6; // the server's limit is lower, and it names it
 
 export function mountEditor(root, known, signal) {
-  const [select, status, form, file] = ["select", "[role=status]", "form", "[type=file]"].map((part) => root.querySelector(part));
+  const [select, status, form, file] = ["select", "[role=status]", "form", "[type=file]"].map((part) =>
+    root.querySelector(part),
+  );
   const button = (action) => root.querySelector(`[data-action=${action}]`);
   const asked = linkOf(location.href);
   let name = tourNamed(asked.name) ? asked.name : host.pages ? (chosenTour() ?? allTours()[0]).name : "mine";
@@ -44,7 +46,9 @@ export function mountEditor(root, known, signal) {
     for (const action of ["present", "take", "handout", "share-tour", "save-tour"]) button(action).disabled = !tour;
     [button("copy-tour").hidden, button("empty").hidden, form.hidden] = [isMine, !isMine, !isMine];
     const head = isMine ? headFields(known, edit) : [element("h2", {}, tour.title), element("p", {}, tour.about ?? "")];
-    root.querySelector(".lab-tour-head").replaceChildren(...head, element("p", {}, tour ? duration(tour) : "No stops yet."));
+    root
+      .querySelector(".lab-tour-head")
+      .replaceChildren(...head, element("p", {}, tour ? duration(tour) : "No stops yet."));
     const rows = (tour?.stops ?? []).map((_, place) => stopRow(tour, place, known, isMine && { edit, replace }));
     root.querySelector(".lab-stops").replaceChildren(...rows);
     if (kept.trouble) say(status, "warning", kept.trouble);
@@ -74,44 +78,53 @@ export function mountEditor(root, known, signal) {
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const lines = form.links.value.split("\n").map((line) => line.trim()).filter(Boolean);
+    const lines = form.links.value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
     if (!lines.length) return say(status, "note", "Paste an address first.");
-    if (kept.value.mine.stops.length + lines.length > MAX_STOPS) return say(status, "failure", `A tour may have ${MAX_STOPS} stops.`);
+    if (kept.value.mine.stops.length + lines.length > MAX_STOPS)
+      return say(status, "failure", `A tour may have ${MAX_STOPS} stops.`);
     const reading = await read("json", JSON.stringify({ version: 1, stops: lines }), "That");
     if (!reading) return;
     replace(({ stops }) => stops.push(...reading.tour.stops), "Added.");
-    const isLeftOut = (_, k) => reading.faults.some((fault) => new RegExp(`^Stop ${k + 1} .* was left out`).test(fault));
+    const isLeftOut = (_, k) =>
+      reading.faults.some((fault) => new RegExp(`^Stop ${k + 1} .* was left out`).test(fault));
     form.links.value = lines.filter(isLeftOut).join("\n");
     sayFaults(reading);
   };
 
-  onActions(root, {
-    present: begin(present),
-    take: begin(goToStop),
-    handout: () => showHandout(tourNamed(name), false),
-    "copy-tour"() {
-      const copy = structuredClone(tourNamed(name).written);
-      replace((mine) => Object.assign(mine, copy), "Copied, in place of your tour.");
+  onActions(
+    root,
+    {
+      present: begin(present),
+      take: begin(goToStop),
+      handout: () => showHandout(tourNamed(name), false),
+      "copy-tour"() {
+        const copy = structuredClone(tourNamed(name).written);
+        replace((mine) => Object.assign(mine, copy), "Copied, in place of your tour.");
+      },
+      empty() {
+        if (kept.trouble) kept.clear();
+        replace((mine) => Object.assign(mine, blankTour()), "Your tour is empty.");
+      },
+      undo() {
+        name = "mine";
+        edit((mine) => Object.assign(mine, earlier), true);
+        say(status, "note", "Undone.");
+      },
+      async "save-tour"() {
+        const reading = await written();
+        if (reading) sayFaults(reading, download("tour.toml", reading.file));
+      },
+      async "share-tour"() {
+        const reading = await written();
+        if (reading?.packed) share(root, "Open this tour", new URL(`tour?t=${reading.packed}`, base).href);
+        else if (reading) say(status, "failure", "This tour is too long for a link. Save it to a file, and send that.");
+      },
     },
-    empty() {
-      if (kept.trouble) kept.clear();
-      replace((mine) => Object.assign(mine, blankTour()), "Your tour is empty.");
-    },
-    undo() {
-      name = "mine";
-      edit((mine) => Object.assign(mine, earlier), true);
-      say(status, "note", "Undone.");
-    },
-    async "save-tour"() {
-      const reading = await written();
-      if (reading) sayFaults(reading, download("tour.toml", reading.file));
-    },
-    async "share-tour"() {
-      const reading = await written();
-      if (reading?.packed) share(root, "Open this tour", new URL(`tour?t=${reading.packed}`, base).href);
-      else if (reading) say(status, "failure", "This tour is too long for a link. Save it to a file, and send that.");
-    },
-  }, signal);
+    signal,
+  );
   on("tours", draw, signal);
   draw();
 

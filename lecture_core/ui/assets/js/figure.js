@@ -59,7 +59,10 @@ export class Figure {
   plotly({ data, layout }, moving) {
     Object.assign(layout, { width: this.plot.clientWidth, height: this.plot.clientHeight });
     // Plotly would cut off an axis's title that is longer than the chart.
-    for (const [{ title }, room] of [[layout.xaxis, layout.width - layout.margin.l], [layout.yaxis, layout.height - 40]]) {
+    for (const [{ title }, room] of [
+      [layout.xaxis, layout.width - layout.margin.l],
+      [layout.yaxis, layout.height - 40],
+    ]) {
       if (title?.text) title.font.size = Math.min(title.font.size, Math.floor((2.15 * room) / title.text.length));
     }
     // Plotly's margins remember earlier axes. So new ones are drawn from nothing, once there is time.

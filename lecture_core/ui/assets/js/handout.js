@@ -11,7 +11,8 @@ import { shuffled } from "./questions.js";
 function printed({ id, prompt, answers }) {
   const options = shuffled(answers, id);
   const key = options.findIndex(({ correct }) => correct);
-  const innerHTML = `<p><b>Predict</b> ${prompt}</p><ol type="A">${options.map(({ text }) => `<li>${text}</li>`).join("")}</ol>
+  const list = options.map(({ text }) => `<li>${text}</li>`).join("");
+  const innerHTML = `<p><b>Predict</b> ${prompt}</p><ol type="A">${list}</ol>
     <p class="lab-key"><b>Answer: ${"ABCDEF"[key]}.</b> ${options[key].feedback}</p>`;
   return element("div", { className: "lab-question", innerHTML });
 }
@@ -21,10 +22,13 @@ function lessonText(lesson, view) {
   for (const place of text.querySelectorAll("[data-ask]")) {
     place.replaceWith(printed(lesson.questions.find(({ id }) => id === place.dataset.ask)));
   }
-  for (const part of text.querySelectorAll("form, .lab-answer, .lab-remark, .lab-facts, .lab-differs, .lab-charts")) part.remove();
+  for (const part of text.querySelectorAll("form, .lab-answer, .lab-remark, .lab-facts, .lab-differs, .lab-charts"))
+    part.remove();
   for (const fold of text.querySelectorAll("details")) fold.open = true;
   for (const link of text.querySelectorAll("a")) {
-    link.replaceWith(element("span", { className: link.matches(".lab-term") ? "" : link.className }, ...link.childNodes));
+    link.replaceWith(
+      element("span", { className: link.matches(".lab-term") ? "" : link.className }, ...link.childNodes),
+    );
   }
   return text;
 }
@@ -37,13 +41,19 @@ async function section(stop, place, signal) {
   if (!frame) return part.append(element("p", {}, "This picture could not be had.")) ?? part;
   const size = { width: 900 / Math.max(frame.charts.length, 2), height: 380, scale: 0.95 };
   const images = element("div", { className: "lab-prints" });
-  for (const chart of frame.charts) images.append(element("img", { src: await picture(chart, "svg", size), alt: chart.alt }));
+  for (const chart of frame.charts)
+    images.append(element("img", { src: await picture(chart, "svg", size), alt: chart.alt }));
   part.append(images, element("div", { innerHTML: frame.summary }));
   if (stop.id.endsWith(".")) return part;
   const { lesson } = (await fetchPart(stop.lesson)).data;
   const question = lesson.questions.find(({ id }) => id === `${stop.lesson}.${stop.question}`);
   if (question) part.append(element("div", { className: "lab-prose lab-stop-question" }, printed(question)));
-  part.append(lessonText(lesson, lesson.views.find(({ id }) => id === frame.link.view)));
+  part.append(
+    lessonText(
+      lesson,
+      lesson.views.find(({ id }) => id === frame.link.view),
+    ),
+  );
   return part;
 }
 
@@ -51,13 +61,24 @@ export async function showHandout({ title, about = "", stops }, withText) {
   const [app, life] = [document.querySelector(host.selectors.app), new AbortController()];
   const [page, status] = [element("div", { className: "lab-part lab-handout" }), element("span", { role: "status" })];
   const option = (label, name, checked) => {
-    const box = element("input", { type: "checkbox", checked, onchange: () => page.classList.toggle(name, box.checked) });
+    const box = element("input", {
+      type: "checkbox",
+      checked,
+      onchange: () => page.classList.toggle(name, box.checked),
+    });
     box.onchange();
     return element("label", {}, box, ` ${label}`);
   };
-  const printer = element("button", { type: "button", className: "lab-primary", onclick: () => print(), disabled: true }, "Print");
+  const printer = element(
+    "button",
+    { type: "button", className: "lab-primary", onclick: () => print(), disabled: true },
+    "Print",
+  );
   const close = element("button", { type: "button", onclick: () => life.abort() }, "Close");
-  const options = [option("With the answers", "lab-with-keys", false), option("With the lessons’ text", "lab-with-text", withText)];
+  const options = [
+    option("With the answers", "lab-with-keys", false),
+    option("With the lessons’ text", "lab-with-text", withText),
+  ];
   const tools = element("div", { className: "lab-answer" }, printer, ...options, close, status);
   page.append(tools, element("h1", {}, title), element("p", {}, about));
   document.body.append(page);

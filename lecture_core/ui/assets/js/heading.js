@@ -26,22 +26,35 @@ export function mountHeading(root, signal) {
     label("projector", state.projector ? "Exit" : "Projector");
     const { view, frame } = state;
     const names = state.projector && view ? [view.title, view.presets[frame?.preset?.id]?.label] : [];
-    assign(place, { textContent: names.filter(Boolean).map((name) => ` · ${name}`).join("") });
+    assign(place, {
+      textContent: names
+        .filter(Boolean)
+        .map((name) => ` · ${name}`)
+        .join(""),
+    });
     assign(question, { textContent: (state.projector && view && currentStop()?.own.title) || usual });
   };
   const text = () => update(modes.toggle("lab-wide"));
-  onActions(root, {
-    text,
-    share() {
-      flush();
-      // Phones get the whole lesson, not the projector's cut of it.
-      const link = pick(state.link ?? linkOf(location.href), (name) => name !== "projector");
-      share(root, state.link ? "Open this picture" : "Open this page", new URL(address(link, false), location.href).href);
+  onActions(
+    root,
+    {
+      text,
+      share() {
+        flush();
+        // Phones get the whole lesson, not the projector's cut of it.
+        const link = pick(state.link ?? linkOf(location.href), (name) => name !== "projector");
+        share(
+          root,
+          state.link ? "Open this picture" : "Open this page",
+          new URL(address(link, false), location.href).href,
+        );
+      },
+      save: () => offerSaving(root),
+      "add-stop": (button) => addStop(root, button),
+      projector: () => setProjector(!state.projector),
     },
-    save: () => offerSaving(root),
-    "add-stop": (button) => addStop(root, button),
-    projector: () => setProjector(!state.projector),
-  }, signal);
+    signal,
+  );
   for (const type of ["projector", "frame", "address"]) on(type, update, signal);
   on("save", (figure) => offerSaving(root, [figure]), signal);
   update();

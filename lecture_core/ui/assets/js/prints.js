@@ -3,7 +3,13 @@
 import { themed } from "./theme.js";
 
 export const SLIDE = { width: 1280, height: 720, scale: 1.8 };
-const PAPER = { background: "#ffffff", text: "#1f2430", font: "Helvetica, Arial, sans-serif", dark: false, pointed: [] };
+const PAPER = {
+  background: "#ffffff",
+  text: "#1f2430",
+  font: "Helvetica, Arial, sans-serif",
+  dark: false,
+  pointed: [],
+};
 
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 const decoded = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
@@ -13,7 +19,14 @@ export function picture(chart, format, { width, height, scale }, hidden = new Se
   const { data, layout } = themed(chart, { ...PAPER, scale });
   const subtitle = { text: asText(chart.key) };
   Object.assign(layout, {
-    title: { text: asText(chart.title), subtitle, x: 0.02, y: 0.97, yanchor: "top", font: { size: 16 * scale, weight: 600 } },
+    title: {
+      text: asText(chart.title),
+      subtitle,
+      x: 0.02,
+      y: 0.97,
+      yanchor: "top",
+      font: { size: 16 * scale, weight: 600 },
+    },
     legend: { orientation: "h", x: 0.02, xref: "container", y: 0.005, yref: "container", yanchor: "bottom" },
     margin: { ...layout.margin, t: (chart.key ? 56 : 40) * scale, r: 20 * scale, b: 50 * scale },
     showlegend: true,
@@ -37,18 +50,31 @@ function* rowsOf(trace, name) {
 
 // A spreadsheet would run text that begins like a formula.
 const cell = (value = "") =>
-  typeof value === "number" || !value ? value : `"${decoded(value).replace(/^\s*[=+@-]/, "'$&").replaceAll('"', '""')}"`;
+  typeof value === "number" || !value
+    ? value
+    : `"${decoded(value)
+        .replace(/^\s*[=+@-]/, "'$&")
+        .replaceAll('"', '""')}"`;
 
 export function table(chart) {
   const { data, layout } = JSON.parse(chart.figure);
   const axes = [layout.xaxis, layout.yaxis];
   // An axis of named rows has no title, and its places stand for those names.
   const named = (value, { title, tickvals, ticktext }) => (!title.text && ticktext?.[tickvals.indexOf(value)]) || value;
-  const rows = data.flatMap((trace, k) => (trace.mode === "text" ? [] : [...rowsOf(trace, trace.name || `mark ${k + 1}`)]));
+  const rows = data.flatMap((trace, k) =>
+    trace.mode === "text" ? [] : [...rowsOf(trace, trace.name || `mark ${k + 1}`)],
+  );
   const lines = [
     ["series", ...axes.map(({ title }, k) => title.text || "xy"[k]), "value", "half of the 95% interval"],
     ...rows.map(([name, x, y, z, margin]) => [name, named(x, axes[0]), named(y, axes[1]), z, margin]),
   ];
   const used = lines[0].map((_, k) => k < 3 || rows.some((row) => typeof row[k] === "number"));
-  return `\ufeff${lines.map((line) => line.filter((_, k) => used[k]).map(cell).join()).join("\r\n")}\r\n`;
+  return `\ufeff${lines
+    .map((line) =>
+      line
+        .filter((_, k) => used[k])
+        .map(cell)
+        .join(),
+    )
+    .join("\r\n")}\r\n`;
 }

@@ -20,7 +20,9 @@ function showQuestion(panel) {
   if (wasHidden !== hidden) emit("theme");
   if (hidden) return;
   const answers = shuffled(question.answers, question.id);
-  const options = answers.map(({ text, correct }) => `<li class="${revealed && correct ? "lab-right" : ""}">${text}</li>`);
+  const options = answers.map(
+    ({ text, correct }) => `<li class="${revealed && correct ? "lab-right" : ""}">${text}</li>`,
+  );
   const outcome = revealed
     ? `<p role="status">${answers.find(({ correct }) => correct).feedback}</p>`
     : '<button type="button" data-action="next" class="lab-primary">Show the answer</button>';
@@ -84,20 +86,24 @@ export function mountProjector(root, signal) {
   on("projector", fetchNext, signal);
   addEventListener("resize", draw, { signal });
 
-  onActions(root, {
-    back: () => step(-1),
-    next: () => step(1),
-    drawer: () => (drawer.ariaPressed = stage.classList.toggle("lab-drawer")),
-    // Each press puts the next question, and the last press takes it away.
-    ask() {
-      const questions = questionsHere();
-      const question = questions[questions.indexOf(askedQuestion()) + 1];
-      remember({ asked: question ? { id: question.id, revealed: false } : null });
-      write();
-      draw();
-      fetchNext();
+  onActions(
+    root,
+    {
+      back: () => step(-1),
+      next: () => step(1),
+      drawer: () => (drawer.ariaPressed = stage.classList.toggle("lab-drawer")),
+      // Each press puts the next question, and the last press takes it away.
+      ask() {
+        const questions = questionsHere();
+        const question = questions[questions.indexOf(askedQuestion()) + 1];
+        remember({ asked: question ? { id: question.id, revealed: false } : null });
+        write();
+        draw();
+        fetchNext();
+      },
     },
-  }, signal);
+    signal,
+  );
   // On the way to the next stop the mode stays on, so that the page does not flash.
   signal.addEventListener("abort", () => location.search.includes("projector=") || modes.remove("lab-projector"));
   draw();

@@ -55,7 +55,9 @@ export function mountReading(root, lesson, signal) {
     }
     // A tour's stop may ask a question from another view of the lesson.
     const stop = currentStop();
-    const other = lesson.questions.find((each) => each.id === `${lesson.name}.${stop?.question}` && each.view !== view.id);
+    const other = lesson.questions.find(
+      (each) => each.id === `${lesson.name}.${stop?.question}` && each.view !== view.id,
+    );
     if (other) text.prepend(questionBox(other, () => open(other.href)));
     if (text.querySelector("[data-exercise]")) mountExercises(text, lesson, AbortSignal.any([signal, life.signal]));
     typeset(text);

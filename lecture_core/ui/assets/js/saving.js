@@ -14,12 +14,18 @@ const button = (label, onclick, ariaLabel = label) => element("button", { type: 
 const row = (words, ...buttons) => element("div", { className: "lab-saving" }, element("span", {}, words), ...buttons);
 
 function chartRow({ chart, hidden }) {
-  const name = chart.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
+  const name = chart.title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 60);
   const save = async (format) => {
-    const content = format === "csv" ? table(chart) : await (await fetch(await picture(chart, format, SLIDE, hidden))).blob();
+    const content =
+      format === "csv" ? table(chart) : await (await fetch(await picture(chart, format, SLIDE, hidden))).blob();
     download(`${name}.${format}`, content);
   };
-  const buttons = ["SVG", "PNG", "CSV"].map((kind) => button(kind, () => save(kind.toLowerCase()), `${kind} of ${chart.title}`));
+  const buttons = ["SVG", "PNG", "CSV"].map((kind) =>
+    button(kind, () => save(kind.toLowerCase()), `${kind} of ${chart.title}`),
+  );
   return row(chart.title, ...buttons);
 }
 
@@ -34,7 +40,10 @@ async function saveSpare(status, signal) {
   }
   const file = { address: lesson.address, view: `${lesson.name}.${view.id}`, link: frames[0].link };
   const held = JSON.stringify({ file, part, frames, server: base.href }).replaceAll("<", "\\u003c");
-  download(`${lesson.name}-${view.id}.html`, page.replace(HOLDER, () => HOLDER + held));
+  download(
+    `${lesson.name}-${view.id}.html`,
+    page.replace(HOLDER, () => HOLDER + held),
+  );
   say(status, "right", "Saved. It opens from disk, with no network.");
 }
 
@@ -45,8 +54,11 @@ export function offerSaving(root, figures = [...document.querySelectorAll("figur
   if (state.lesson?.questions && !host.file) {
     const stops = course.filter(({ lesson }) => lesson === placeOf().lesson).map(({ link }) => complete({ link }));
     const title = stops[0].title.split(":")[0];
-    rows.push(row("This lesson, to print", button("Handout", handout({ title, stops }, true), "Handout of the lesson")));
-    const failed = () => say(status, "failure", "The server did not give every picture, so nothing was saved. Try again.");
+    rows.push(
+      row("This lesson, to print", button("Handout", handout({ title, stops }, true), "Handout of the lesson")),
+    );
+    const failed = () =>
+      say(status, "failure", "The server did not give every picture, so nothing was saved. Try again.");
     const spare = button("HTML file", async () => {
       spare.disabled = true;
       await saveSpare(status, closing.signal).catch(failed);

@@ -12,12 +12,15 @@ function field(label, value, maxLength, placeholder, onValue) {
 }
 
 export function headFields({ longest }, edit) {
-  const own = (label, key) => field(label, kept.value.mine[key], longest[key], "", (text) => edit((mine) => (mine[key] = text)));
+  const own = (label, key) =>
+    field(label, kept.value.mine[key], longest[key], "", (text) => edit((mine) => (mine[key] = text)));
   return [own("Title of the tour", "title"), own("About it", "about")];
 }
 
 function questionField(stop, questions, set) {
-  const options = Object.entries({ "": "None", ...questions }).map(([value, text]) => element("option", { value }, text));
+  const options = Object.entries({ "": "None", ...questions }).map(([value, text]) =>
+    element("option", { value }, text),
+  );
   const select = Object.assign(element("select", {}, ...options), { value: stop.question ?? "" });
   select.onchange = () => set("question", select.value);
   return element("label", {}, "Question", select);
@@ -27,7 +30,8 @@ function controlsField(stop, labels, set) {
   let chosen = stop.controls ?? [];
   const boxes = Object.entries(labels).map(([name, label]) => {
     const box = element("input", { type: "checkbox", checked: chosen.includes(name) });
-    box.onchange = () => set("controls", (chosen = box.checked ? [...chosen, name] : chosen.filter((each) => each !== name)));
+    box.onchange = () =>
+      set("controls", (chosen = box.checked ? [...chosen, name] : chosen.filter((each) => each !== name)));
     return element("label", {}, box, label);
   });
   const summary = element("summary", {}, "Controls to show, if not the usual ones");
@@ -41,16 +45,30 @@ export function stopRow(tour, place, { controls, questions, longest }, editor) {
   const text = (label, key) => field(label, stop.own[key], longest[key], usual[key], (value) => set(key, value));
   const tool = (label, onclick, disabled = false) =>
     element("button", { type: "button", ariaLabel: `${label}: stop ${place + 1}`, onclick, disabled }, label);
-  const move = (label, by) => tool(label, () => {
-    editor.edit(({ stops }) => stops.splice(place + by, 0, ...stops.splice(place, 1)), true);
-    const row = document.querySelector(".lab-stops").children[place + by];
-    (row.querySelector(`[aria-label^=${label}]:enabled`) ?? row.querySelector("a")).focus();
-  }, !tour.stops[place + by]);
-  const remove = tool("Remove", () => editor.replace(({ stops }) => stops.splice(place, 1), `Removed stop ${place + 1}.`));
+  const move = (label, by) =>
+    tool(
+      label,
+      () => {
+        editor.edit(({ stops }) => stops.splice(place + by, 0, ...stops.splice(place, 1)), true);
+        const row = document.querySelector(".lab-stops").children[place + by];
+        (row.querySelector(`[aria-label^=${label}]:enabled`) ?? row.querySelector("a")).focus();
+      },
+      !tour.stops[place + by],
+    );
+  const remove = tool("Remove", () =>
+    editor.replace(({ stops }) => stops.splice(place, 1), `Removed stop ${place + 1}.`),
+  );
   return element(
     "li",
     {},
-    element("div", { className: "lab-answer" }, stopLink(tour, place, usual.title), move("Up", -1), move("Down", 1), remove),
+    element(
+      "div",
+      { className: "lab-answer" },
+      stopLink(tour, place, usual.title),
+      move("Up", -1),
+      move("Down", 1),
+      remove,
+    ),
     text("Title", "title"),
     text("Caption", "note"),
     Object.keys(questions[stop.lesson] ?? {}).length ? questionField(stop, questions[stop.lesson], set) : "",

@@ -1,0 +1,52 @@
+"""Driving projector mode, and finding what does not fit the screen."""
+
+from tests.support.browser import button, move_to, wait_until_drawn
+
+_ARRIVED = """() => {
+    const page = location.pathname.split("/").at(-1);
+    const part = document.querySelector(".lab-heading")?.closest(".lab-part");
+    const lesson = part && JSON.parse(part.parentNode.mounted.signature).data?.lesson;
+    const isStaged = !["review", "reference", "your-data"].includes(page);
+    return document.querySelector(".lab-clicker") && (isStaged ? lesson?.address === page : !lesson);
+}"""
+
+_MISFITS = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+    const box = (part) => part.getBoundingClientRect();
+    const isOut = (part, outer) => box(part).width && !(box(part).left >= outer.left - 2
+        && box(part).right <= outer.right + 2 && box(part).top >= outer.top - 3 && box(part).bottom <= outer.bottom + 3);
+    const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    const parts = all(`.lab-heading > *, figure, .lab-readouts > div, .lab-asides > *, .lab-slot, .lab-desk button,
+        .lab-card > *, .lab-room`);
+    const [heading] = all(".lab-heading");
+    return [
+        ...parts.filter((part) => isOut(part, screen)),
+        ...all(".lab-heading h1, .lab-room, .lab-readouts > div, .lab-picture").filter(
+            (part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 4),
+        ...all(".lab-picture").filter((part) => box(part).top < box(heading).bottom - 1),
+        ...all(".lab-plot").filter((plot) => box(plot).height < innerHeight / 5),
+        ...all(".lab-plot text").filter((text) => isOut(text, box(text.closest(".lab-plot")))),
+    ].map((part) => `${part.getAttribute("class")}: ${part.textContent.slice(0, 50)}`);
+}"""
+
+
+def arrived(page):
+    page.wait_for_function(_ARRIVED)
+    wait_until_drawn(page)
+    return page
+
+
+def present(page, address, tour):
+    move_to(move_to(page, f"{address}/reference"), f"{address}/tour?name={tour}")
+    button(page, "Present").click()
+    return arrived(page)
+
+
+def press(page, key):
+    page.keyboard.press(key)
+    return arrived(page)
+
+
+def misfits(page):
+    """What is off the screen, scrolls, overlaps the heading or is cut off in its chart."""
+    return page.evaluate(_MISFITS)
