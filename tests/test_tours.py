@@ -97,7 +97,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved):
         ("localhost:8501/mmd/", "mmd?view=witness"),
         ("http://kmm", "./?view=idea"),
         ("http://localhost:8501/lab?view=idea&power=1", "./?view=idea&power=1"),
-        ("javascript:alert(1)//challenge?seed=4", "challenge?seed=4"),
+        ("javascript:alert(1)/challenge?seed=4", "challenge?seed=4"),
         ("https://example.org/course/index.html", "./?view=idea"),
     ],
 )

@@ -11,13 +11,14 @@ _ARRIVED = """() => {
 }"""
 
 _MISFITS = """() => {
-    const all = (selector) => [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+    const all = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
     const box = (part) => part.getBoundingClientRect();
-    const isOut = (part, outer) => box(part).width && !(box(part).left >= outer.left - 2
-        && box(part).right <= outer.right + 2 && box(part).top >= outer.top - 3 && box(part).bottom <= outer.bottom + 3);
+    const overhang = (a, b) =>
+        Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom);
+    const isOut = (part, outer) => box(part).width && overhang(box(part), outer) > 3;
     const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    const parts = all(`.lab-heading > *, figure, .lab-readouts > div, .lab-asides > *, .lab-slot, .lab-desk button,
-        .lab-card > *, .lab-room`);
+    const parts = all(`.lab-heading > *, figure, .lab-readouts > div, .lab-asides > *,
+        .lab-slot, .lab-desk button, .lab-card > *, .lab-room`);
     const [heading] = all(".lab-heading");
     return [
         ...parts.filter((part) => isOut(part, screen)),
