@@ -87,7 +87,7 @@ def test_a_chart_saves_for_a_slide_and_as_its_data(page, address):
     move_to(page, f"{address}/kmm?seed=0")
     figure = page.get_by_role("figure", name="ratio of target density to source density")
     figure.hover()
-    figure.locator("[data-title='Save']").click()
+    figure.locator("[data-title='Save as image']").click()
     svg, png, data = (
         saved(page, f"{kind} of True and estimated ratio").path() for kind in ("SVG", "PNG", "CSV")
     )

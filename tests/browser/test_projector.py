@@ -5,7 +5,15 @@ from playwright.sync_api import expect
 
 from lecture_core import outline, tours
 from lecture_core.teaching.links import encode
-from tests.support.browser import button, chart_data, lead_slider, link_of, move_to, repainting
+from tests.support.browser import (
+    button,
+    chart_data,
+    lead_slider,
+    link_of,
+    move_to,
+    repainting,
+    wait_until_drawn,
+)
 from tests.support.projector import misfits, present, press
 
 START, LECTURE = outline.lesson("start"), tours.built_in("lecture")
@@ -75,8 +83,8 @@ def test_a_question_stands_beside_the_chart_until_the_clicker_reveals_it(page, a
     question = START.questions[0]
     right = next(answer for answer in question.answers if answer.correct)
     picture = chart_data(move_to(page, f"{address}/?power=0&projector=true"))
-    with repainting(page):
-        button(page, "Ask").click()
+    button(page, "Ask").click()
+    wait_until_drawn(page)
     room = page.locator(".lab-room")
     expect(room).to_contain_text(right.text)
     expect(room).not_to_contain_text(right.feedback)

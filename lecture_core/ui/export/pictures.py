@@ -1,4 +1,4 @@
-"""Which pictures a copy holds. They come in *packs*, each the stops of one slider or a view's other links."""
+"""Which pictures a copy holds. They come in *packs*, each one picture or the stops of one slider."""
 
 import gzip
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,16 +31,20 @@ def sweep(picture: Picture, controls: Sequence[str] = ()) -> list[Picture]:
     return [picture]
 
 
-def packs_of_view(lesson: Lesson, view: AnyView) -> Iterator[list[Picture]]:
-    yield sweep(Picture(view, view.settings()))
-    for preset in lesson.presets_of(view):
-        picture = Picture(view, preset.settings)
-        yield [picture] if view.slow else sweep(picture)
+def packs_of_view(lesson: Lesson, view: AnyView, *, sweeps_text: bool) -> Iterator[list[Picture]]:
+    """A quick view's slider is live at each preset and, with ``sweeps_text``, wherever the text leads."""
     if view.id == EXERCISES and lesson.exercises:
-        yield [Picture(view, lesson.exercises.goal.solution)]
+        from_text = [lesson.exercises.goal.solution]
     else:
-        yield [Picture(view, each.settings) for each in instructions(lesson.explanations[view.id], view)]
-        yield [Picture(view, question.settings) for question in lesson.questions_of(view)]
+        from_text = [each.settings for each in instructions(lesson.explanations[view.id], view)]
+        from_text += [question.settings for question in lesson.questions_of(view)]
+    yield sweep(Picture(view, view.settings()))
+    for all_settings, swept in (
+        ([p.settings for p in lesson.presets_of(view)], True),
+        (from_text, sweeps_text),
+    ):
+        for picture in (Picture(view, settings) for settings in all_settings):
+            yield sweep(picture) if swept and not view.slow else [picture]
 
 
 def distinct_links(lesson: Lesson, packs: Iterable[list[Picture]]) -> list[list[Link]]:

@@ -79,7 +79,7 @@ def _pictures(lesson: Lesson, stops: Sequence[Stop]) -> Iterator[list[Picture]]:
     own = [stop for stop in stops if stop.page.name == lesson.name]
     for view in lesson.all_views:
         if view.id in {stop.view for stop in own} or (lesson.name, view) == ("start", lesson.views[0]):
-            yield from packs_of_view(lesson, view)
+            yield from packs_of_view(lesson, view, sweeps_text=True)
     yield from (sweep(stop.picture, stop.controls) for stop in own if stop.picture)
     questions = [question for question in lesson.questions if question.id in {stop.question for stop in own}]
     if any(stop.page.name == "review" for stop in stops):

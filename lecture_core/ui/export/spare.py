@@ -40,5 +40,8 @@ def serve_spare_links(request: Request) -> Response:
     if (lesson := outline.lesson(request.path_params["lesson"])) is None:
         return Response("There is no such lesson.", 404)
     picture = decode(lesson, request.query_params)
-    packs = [sweep(picture, request.query_params.getlist("control")), *packs_of_view(lesson, picture.view)]
+    packs = [
+        sweep(picture, request.query_params.getlist("control")),
+        *packs_of_view(lesson, picture.view, sweeps_text=False),
+    ]
     return JSONResponse([link for pack in distinct_links(lesson, packs) for link in pack])

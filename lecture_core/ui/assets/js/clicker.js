@@ -8,6 +8,8 @@ import { chosenTour, placeOf, position, presetsTour } from "./tours.js";
 const KEYS = { PageDown: 1, PageUp: -1 };
 const LONGEST_TRAIL = 150;
 const fetching = new Set();
+const waiting = [];
+let shownPage;
 
 export function clickerTour() {
   if (!host.file) return chosenTour() ?? presetsTour();
@@ -23,7 +25,14 @@ export function present({ name, stops }, place, trail = []) {
   open(picture, { tour: name, stop: place, asked, trail });
 }
 
+// Streamlit loses the address if it is sent on before a page has come. So presses wait for that page.
+export function pageHasCome() {
+  shownPage = pageOf(location.href);
+  for (const direction of waiting.splice(0)) step(direction);
+}
+
 export function step(direction) {
+  if (shownPage !== pageOf(location.href)) return void waiting.push(direction);
   flush();
   const [tour, { trail = [], asked, stop, tour: name }] = [clickerTour(), state.memory];
   const { before, at = null, after } = position(tour);

@@ -70,7 +70,7 @@ export class Figure {
     if (scales !== this.scales) this.scales = null;
     if (this.scales || (moving && this.plot.data)) return Plotly.react(this.plot, data, layout);
     this.scales = scales;
-    const save = { name: "Save", icon: Plotly.Icons.camera, click: () => emit("save", this) };
+    const save = { name: "Save as image", icon: Plotly.Icons.camera, click: () => emit("save", this) };
     const modeBarButtons = [[save, "zoom2d", "pan2d", "resetScale2d"]];
     const drawn = Plotly.newPlot(this.plot, data, layout, { displaylogo: false, showTips: false, modeBarButtons });
     return drawn.then(() => this.plot.on("plotly_relayout", () => this.handles.show()));

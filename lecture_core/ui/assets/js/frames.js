@@ -17,8 +17,8 @@ export const keptFrame = (lesson, link) => kept.get(pathOf(lesson, link));
 
 // `ahead` asks at the lowest priority, and gives null if the server has no time to spare.
 export async function fetchFrame(lesson, link, { ahead, ...options }) {
-  if (host.frame) return host.frame(lesson, link);
-  const frame = await request(pathOf(lesson, link), { ...options, headers: ahead && { Purpose: "prefetch" } });
+  const headers = ahead && { Purpose: "prefetch" };
+  const frame = await (host.frame?.(lesson, link) ?? request(pathOf(lesson, link), { ...options, headers }));
   if (frame && !frame.failed) {
     kept.set(pathOf(lesson, link), frame);
     if (!frame.notes) kept.set(pathOf(lesson, frame.link), frame);

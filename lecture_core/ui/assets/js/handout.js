@@ -39,7 +39,7 @@ async function section(stop, place, signal) {
   const link = linkOf(stop.picture);
   const frame = await fetchFrame(stop.lesson, link, { signal }).catch(() => null);
   if (!frame) return part.append(element("p", {}, "This picture could not be had.")) ?? part;
-  const size = { width: 900 / Math.max(frame.charts.length, 2), height: 380, scale: 0.95 };
+  const size = { width: 900 / Math.max(frame.charts.length, 2), height: 400, scale: 1 };
   const images = element("div", { className: "lab-prints" });
   for (const chart of frame.charts)
     images.append(element("img", { src: await picture(chart, "svg", size), alt: chart.alt }));

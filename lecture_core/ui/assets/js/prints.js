@@ -18,6 +18,11 @@ const decoded = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").r
 export function picture(chart, format, { width, height, scale }, hidden = new Set()) {
   const { data, layout } = themed(chart, { ...PAPER, scale });
   const subtitle = { text: asText(chart.key) };
+  const entries = data.filter(({ showlegend }) => showlegend).map(({ name }) => (45 + 7 * name.length) * scale);
+  const fitsOneRow = entries.reduce((sum, each) => sum + each, 0) < 0.9 * width;
+  const rows = fitsOneRow
+    ? 1
+    : Math.ceil(entries.length / Math.max(1, Math.floor((0.85 * width) / Math.max(...entries))));
   Object.assign(layout, {
     title: {
       text: asText(chart.title),
@@ -28,7 +33,7 @@ export function picture(chart, format, { width, height, scale }, hidden = new Se
       font: { size: 16 * scale, weight: 600 },
     },
     legend: { orientation: "h", x: 0.02, xref: "container", y: 0.005, yref: "container", yanchor: "bottom" },
-    margin: { ...layout.margin, t: (chart.key ? 56 : 40) * scale, r: 20 * scale, b: 50 * scale },
+    margin: { ...layout.margin, t: (chart.key ? 56 : 40) * scale, r: 20 * scale, b: (56 + 20 * rows) * scale },
     showlegend: true,
   });
   const figure = { data: data.filter(({ name }) => !hidden.has(name)), layout };

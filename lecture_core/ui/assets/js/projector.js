@@ -1,6 +1,6 @@
 // Projector mode: the clicker's bar, the drawer, and the question for the room. A page with no stage is a title card.
 
-import { askedQuestion, clickerTour, fetchNext, step } from "./clicker.js";
+import { askedQuestion, clickerTour, fetchNext, pageHasCome, step } from "./clicker.js";
 import { remember, state, write } from "./link.js";
 import { actionButton as button, assign, element, emit, on, onActions } from "./page.js";
 import { update } from "./progress.js";
@@ -107,4 +107,5 @@ export function mountProjector(root, signal) {
   // On the way to the next stop the mode stays on, so that the page does not flash.
   signal.addEventListener("abort", () => location.search.includes("projector=") || modes.remove("lab-projector"));
   draw();
+  setTimeout(() => signal.aborted || pageHasCome());
 }
