@@ -15,10 +15,12 @@ DRIVER = (Path(__file__).parent / "driver.js").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("lesson", outline.lessons(), ids=lambda lesson: lesson.name)
-def test_in_every_view_a_picture_reached_by_moves_is_that_of_its_link(page, address, lesson):
-    move_to(page, f"{address}/{outline.entry(lesson.name).address}?seed=0")
+def test_in_every_quick_view_a_picture_reached_by_moves_is_that_of_its_link(page, address, lesson):
+    # Studies are drawn by the same code, and `benchmarks.projector` draws every one.
+    views = [view for view in lesson.views if not view.slow] or lesson.views[-1:]
+    move_to(page, f"{address}/{outline.entry(lesson.name).address}?view={views[0].id}&seed=0")
     page.evaluate(DRIVER)
-    for view in lesson.views:
+    for view in views:
         moved, fresh = page.evaluate("id => driver.movedAndFresh(id)", view.id)
         assert moved == fresh, view.id
         assert moved["link"]["view"] == view.id

@@ -67,6 +67,11 @@ def test_the_lecture_is_one_press_a_stop_and_fits_the_screen(page, address, widt
         press(page, "PageDown")
 
 
+def test_the_check_of_the_fit_can_fail(page, address):
+    page.set_viewport_size({"width": 500, "height": 320})
+    assert misfits(move_to(page, f"{address}/kmm?seed=0&projector=true"))
+
+
 def test_the_next_stop_is_fetched_ahead_though_it_is_a_study(page, address):
     move_to(page, f"{address}/reference").reload()
     present(page, address, "lecture")

@@ -16,7 +16,7 @@ def sketch_chart(evidence: Evidence, play: Play) -> Chart:
         Axis("weight, to any scale", (-0.4, TALLEST + 0.4)),
     )
     alt = f"Your sketch of the ratio against {name}, with handles, over histograms of the two samples."
-    chart, edges = Chart("Drag to sketch the ratio", *axes, alt=alt), np.linspace(knots[0], knots[-1], 17)
+    chart, edges = Chart("Your sketch of the ratio", *axes, alt=alt), np.linspace(knots[0], knots[-1], 17)
     samples = {Role.SOURCE: evidence.x_source, Role.TARGET: evidence.x_target}
     shares = {role: np.histogram(x[:, column], edges)[0] / len(x) for role, x in samples.items()}
     scale = 0.6 * TALLEST / max(each.max() for each in shares.values())

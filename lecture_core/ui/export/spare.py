@@ -1,5 +1,6 @@
 """One view as a single file. The browser fetches its frames as it does any others, and puts them in."""
 
+import gzip
 from base64 import b64encode
 from functools import cache
 
@@ -12,6 +13,7 @@ from lecture_core.ui import internals
 from lecture_core.ui.assets import plotly_script, scripts
 from lecture_core.ui.export import shell
 from lecture_core.ui.export.pictures import distinct_links, packs_of_view, sweep
+from lecture_core.ui.frames import packed_response
 
 
 def _inline(kind: str, content: bytes) -> str:
@@ -19,7 +21,7 @@ def _inline(kind: str, content: bytes) -> str:
 
 
 @cache
-def spare_page() -> bytes:
+def _packed_page() -> bytes:
     # A module at a data: address has no folder, so its imports go by name.
     modules = {
         f"lab/{name}": _inline("text/javascript", source.replace('from "./', 'from "lab/').encode())
@@ -29,11 +31,11 @@ def spare_page() -> bytes:
     head = f'<style>{styles}</style><script type="importmap">{shell.in_script({"imports": modules})}</script>'
     libraries = {"plotly": plotly_script(), "katex": internals.katex_script()}
     host = {name: _inline("text/javascript", script) for name, script in libraries.items()}
-    return shell.page(outline.entry("start"), head, "lab/copy.js", host).encode()
+    return gzip.compress(shell.page(outline.entry("start"), head, "lab/copy.js", host).encode(), 4)
 
 
 def serve_spare_page(request: Request) -> Response:
-    return Response(spare_page(), media_type="text/plain")
+    return packed_response(request, _packed_page(), "text/plain", "no-store")
 
 
 def serve_spare_links(request: Request) -> Response:
