@@ -49,7 +49,7 @@ def gaussian(
 
 def own(
     source: Sequence[tuple[float, float]] = ((-0.4, 0.8),),
-    target: Sequence[tuple[float, float]] = ((0.9, 0.4),),
+    target: Sequence[tuple[float, float]] = ((0.6, 0.4),),
     curve: Sequence[tuple[float, float]] = ((-2.4, 0.5), (-1.2, -1.0), (0.0, 1.2), (1.2, 0.0), (2.4, -1.5)),
     noise: float = 0.3,
 ) -> Scenario:

@@ -132,7 +132,7 @@ class ScenarioSettings(Settings):
         "noise", "Noise", 0.0, 1.0, 0.05, 0.3, "The standard deviation of $y$ about the curve."
     )
     source_bumps: tuple[float, ...] = _shaped("Your source", _BUMPS, (-0.4, 0.8, 1.6, 0.4, -1.8, 0.4))
-    target_bumps: tuple[float, ...] = _shaped("Your target", _BUMPS, (0.9, 0.4, -1.2, 0.3, 0.0, 0.2))
+    target_bumps: tuple[float, ...] = _shaped("Your target", _BUMPS, (0.6, 0.4, -1.2, 0.3, 0.0, 0.2))
     knots: tuple[float, ...] = _shaped(
         "Your curve", _KNOTS, (-2.4, 0.5, -1.2, -1.0, 0.0, 1.2, 1.2, 0.0, 2.4, -1.5)
     )

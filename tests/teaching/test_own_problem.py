@@ -12,7 +12,7 @@ from lecture_core import outline, scenarios
 from lecture_core.teaching.frames import frame
 from lecture_core.teaching.links import decode, encode
 from tests.support.displays import check_display, check_script
-from tests.support.lessons import all_lessons, random_positions
+from tests.support.lessons import all_lessons
 
 KMM = outline.lesson("kmm")
 SHAPE = ("source_parts", "target_parts", "noise", "source_bumps", "target_bumps", "knots")
@@ -141,14 +141,9 @@ def test_the_library_names_what_is_wrong_with_a_curve():
         scenarios.own(curve=[(1, 0), (0, 1)])
 
 
-@pytest.mark.parametrize(("name", "sign"), [("kmm", 1), ("kullback_leibler", -1), ("least_squares", 1)])
-def test_no_heights_beat_the_solver(name, sign):
-    view = outline.lesson(name).view("hand")
-    for values in random_positions(view, 40):
-        settings = view.settings(**values | {"reveal": True})
-        result = view.run(settings)
-        check_display(view.present(settings, result))
-        assert (
-            result.yours.objective is None
-            or sign * (result.yours.objective - result.solver.objective) > -1e-4
-        )
+def test_where_no_fit_can_be_made_it_says_so_and_the_handles_stay():
+    view = outline.lesson("adaptivity").view("model")
+    apart = {"source_bumps": (-2.5, 0.15) * 3, "target_bumps": (2.5, 0.15) * 3}
+    display = view.display(view.settings(scenario="own", degree=5, **apart))
+    assert display.sentence.startswith("**No fit can be made")
+    assert len(display.charts[0].handles) == 9

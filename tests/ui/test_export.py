@@ -47,7 +47,7 @@ def test_a_failed_export_leaves_the_last_intact_and_the_next_keeps_what_was_adde
         yield "half.bin", b""
         raise trouble
 
-    monkeypatch.setattr(site, "_computed", lambda packs: iter([]))
+    monkeypatch.setattr(site, "_computed", lambda packs: (file for file in ()))
     site.export(tmp_path, TOUR)
     (tmp_path / "CNAME").write_text("course.example.org")
     before = contents(tmp_path)

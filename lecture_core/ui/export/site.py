@@ -5,13 +5,16 @@ so an earlier export works throughout.
 """
 
 import gzip
+import os
 import re
 import shutil
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
-from multiprocessing import get_context
+from contextlib import closing
+from multiprocessing import get_context, parent_process
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -57,7 +60,8 @@ def export(folder: Path, tour: Tour | None = None, server: str = "") -> None:
         (folder / MARK).write_text(asset(MARK), encoding="utf-8")
         packs = planned_packs([stop for each in offered.values() for stop in each.stops])
         _write(files, _fixed_files(offered, packs))
-        _write(files, _computed(packs))
+        with closing(_computed(packs)) as computed:
+            _write(files, computed)
     except BaseException:
         shutil.rmtree(files)
         raise
@@ -107,9 +111,16 @@ def _fixed_files(offered: Mapping[str, Tour], packs: Sequence[Pack]) -> Iterator
 def _start_worker() -> None:
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _computed(packs: Sequence[Pack]) -> Iterator[tuple[str, bytes]]:
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _computed(packs: Sequence[Pack]) -> Generator[tuple[str, bytes]]:
     pool = ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
     jobs = {pool.submit(packed_frames, pack.lesson.name, pack.links): pack for pack in packs}
     total = sum(len(pack.links) for pack in packs)
