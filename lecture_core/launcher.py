@@ -56,6 +56,9 @@ def _export(arguments: list[str]) -> None:
         sys.exit(f"Nothing was exported. {cause}")
     except KeyboardInterrupt:
         sys.exit("Interrupted. Any earlier export is as it was.")
+    for place, stop in enumerate(tour.stops if tour else (), 1):
+        if stop.page.name in ("challenge", "your_data"):
+            print(f"Stop {place} ({stop.page.title}) needs the live app, and says so.")
     print(f"Done. To see it: python -m http.server --directory {options.folder}")
 
 

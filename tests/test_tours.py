@@ -109,12 +109,14 @@ def test_an_address_from_any_host_opens_in_this_app(pasted, link):
     ("stop", "opens", "cause"),
     [
         ({"link": "kmn", "title": "Spikes"}, False, "“Spikes”) was left out. Its link names no page"),
-        ({"link": "kmm?view=gone"}, False, "no such view"),
+        ({"link": "kmm?view=gone"}, False, "no such view. It has: weights, hand"),
         ({"link": "javascript:alert(1)"}, False, "names no page"),
         ({"note": "Forgot"}, False, "no link"),
         (7, False, "no link"),
         ({"link": "kmm?" + "x" * 3000}, False, "limit of 2,000"),
         ({"link": "kmm?ridge=lots"}, True, "Ridge is at its default"),
+        ({"link": "kmm?n_sorce=80"}, True, "no setting “n_sorce”"),
+        ({"link": "kmm", "note": "$\beta$"}, True, "backslash"),
         ({"link": "kmm", "question": "why"}, True, "It has: wide"),
         ({"link": "kmm", "controls": ["sigma"]}, True, "no control “sigma”"),
         ({"link": "kmm", "titel": "x"}, True, "“titel” is no key"),
@@ -126,6 +128,10 @@ def test_a_faulty_stop_is_named_and_the_rest_open(stop, opens, cause):
     tour = with_stops("mmd", stop, "review")
     (fault,) = tour.faults
     assert (len(tour.stops), fault[:7], cause in fault) == (2 + opens, "Stop 2 ", True)
+
+
+def test_a_misspelt_table_is_named():
+    assert "“stop” was left out" in formats.read_file(f'{FILE}[[stop]]\nlink = "mmd"'.encode()).faults[0]
 
 
 def packed(data):
@@ -157,8 +163,8 @@ def test_what_is_no_tour_is_refused_with_its_cause(form, body, cause):
 @given(st.text(max_size=60), st.text(max_size=200))
 def test_any_text_survives_a_file_and_a_link(title, note):
     tour = with_stops({"link": "kmm?view=hand", "title": title, "note": note, "controls": ["reveal"]})
-    assert formats.read_file(formats.as_file(tour).encode()) == tour
-    assert formats.read_packed(formats.as_packed(tour).encode()) == tour
+    assert formats.read_file(formats.as_file(tour).encode()).stops == tour.stops
+    assert formats.read_packed(formats.as_packed(tour).encode()).stops == tour.stops
 
 
 ANYTHING = st.recursive(st.none() | st.floats() | st.text(), lambda inner: st.lists(inner, max_size=3))

@@ -26,7 +26,10 @@ def with_handles(settings: "ScenarioSettings", charts: Sequence[Chart]) -> list[
     """
     own = [copy(chart) for chart in charts]
     if not any(chart.laws for chart in own):
-        own[_MOST_CHARTS - 1 :] = [_editor(settings.build_scenario(), settings.scenario == "own")]
+        has_named_rows = any(not chart.y.title for chart in own)  # their names take a chart's width
+        own[_MOST_CHARTS - 1 - has_named_rows :] = [
+            _editor(settings.build_scenario(), settings.scenario == "own")
+        ]
     _hold_laws(settings, next(chart for chart in own if chart.laws))
     if settings.scenario == "own" and (curved := next((chart for chart in own if chart.has_curve), None)):
         for place in range(0, len(settings.knots), 2):

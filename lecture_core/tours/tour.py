@@ -1,5 +1,6 @@
 """A tour and its stops, checked against the course. All text in them is plain, and may be a stranger's."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -77,6 +78,10 @@ def checked(written: object) -> Tour:
     if len(entries) > MAX_STOPS:
         raise Unreadable(f"It has {len(entries):,} stops, and the limit is {MAX_STOPS}.")
     title, about, stops = _text(data, "title", faults), _text(data, "about", faults), []
+    if unknown := sorted(data.keys() - {"version", "title", "about", "stops"}):
+        faults.append(
+            f"“{unknown[0][:30]}” was left out. A tour has a version, a title, about and [[stops]]."
+        )
     for place, entry in enumerate(entries, 1):
         fields, slips = {"link": entry} if isinstance(entry, str) else _lowered(entry), list[str]()
         name = f"Stop {place} (“{(_text(fields, 'title', []) or _text(fields, 'link', []))[:60]}”)"
@@ -100,6 +105,10 @@ def _text(fields: Mapping[str, Any], key: str, slips: list[str]) -> str:
         slips.append(f"The {key} must be text, in quotation marks.")
         return ""
     text = " ".join(str(value).encode(errors="replace").decode().split())
+    if re.search(r"[\x08\x0c\t\r]\w", str(value)):
+        slips.append(
+            f"The {key} has a backslash code, such as \\b. Between single quotation marks it stays text."
+        )
     if len(text) > LONGEST[key]:
         slips.append(f"The {key} was cut to its limit of {LONGEST[key]} characters.")
     return text[: LONGEST[key]]
@@ -125,8 +134,10 @@ def _stop(fields: dict[str, Any], slips: list[str]) -> Stop:
 
     picture = decode(lesson, asked)
     if asked.get("view", picture.view.id) != picture.view.id:
-        raise Unreadable(f"The page “{page.title}” has no such view.")
+        raise Unreadable(f"The page “{page.title}” has no such view. It has: {', '.join(page.views)}.")
     slips += map(plain, picture.notes)
+    if unknown := sorted(asked.keys() - {*picture.link, *picture.view.settings.controls(), "projector"}):
+        slips.append(f"Its view has no setting “{unknown[0][:30]}”.")
     view = picture.view.id if page.views else ""
     given = {
         name: value for name, value in picture.link.items() if name in asked or (name == "view" and view)

@@ -21,7 +21,9 @@ def serverless_part(entry: outline.Entry) -> Part:
     if entry.name in _OTHERS:
         return _OTHERS[entry.name]()
     note = '<p class="lab-remark lab-note lab-elsewhere">This page needs the live app. </p>'
-    return Part("text", f'{heading(entry)}<div class="lab-document">{note}{TOUR}</div>')
+    return Part(
+        "text", f'{heading(entry)}<div class="lab-document"><p class="lab-place"></p>{note}{TOUR}</div>'
+    )
 
 
 def serve_part(request: Request) -> Response:

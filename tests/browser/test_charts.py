@@ -50,11 +50,11 @@ def test_a_sketch_looks_like_plotlys_drawing(page, address, link):
     page.evaluate(DRIVER)
     page.evaluate("driver.holdRest()")
     lead_slider(page).press("ArrowRight")
-    expect(page.locator(".lab-sketched").first).to_be_visible()
+    expect(page.locator(".lab-sketched .lab-sketch").first).to_be_visible()
     sketched = pixels()
     page.evaluate("driver.releaseRest()")
     wait_until_drawn(page)
-    expect(page.locator(".lab-sketched")).to_have_count(0)
+    expect(page.locator(".lab-sketch:visible")).to_have_count(0)
     drawn = pixels()
     # Against what one step of the slider changes.
     assert (abs(sketched - drawn) > 60).sum() < 0.1 * (abs(before - drawn) > 60).sum()

@@ -14,7 +14,7 @@ from tests.support.browser import (
     repainting,
     wait_until_drawn,
 )
-from tests.support.projector import misfits, present, press
+from tests.support.projector import arrived, misfits, present, press
 
 START, LECTURE = outline.lesson("start"), tours.built_in("lecture")
 
@@ -65,6 +65,18 @@ def test_the_lecture_is_one_press_a_stop_and_fits_the_screen(page, address, widt
         if stop.question:
             assert not misfits(press(page, "PageDown"))
         press(page, "PageDown")
+
+
+def test_a_rehearsed_round_is_presented_afresh(page, address):
+    move_to(page, f"{address}/challenge?seed=1")
+    with repainting(page):
+        button(page, "Commit and reveal").click()
+    present(page, address, "lecture")
+    page.evaluate("async () => (await load('clicker')).present((await load('tours')).chosenTour(), 13)")
+    with repainting(arrived(page)):
+        button(page, "Commit and reveal").click()
+    expect(page.get_by_text("Your score")).to_be_in_viewport()
+    assert not misfits(page)
 
 
 def test_the_check_of_the_fit_can_fail(page, address):

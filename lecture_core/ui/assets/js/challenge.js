@@ -2,18 +2,23 @@
 
 import { ChartRow } from "./charts.js";
 import { commitRound } from "./frames.js";
-import { attach, replace, show, state } from "./link.js";
+import { attach, keyOf, replace, show, state } from "./link.js";
 import { element, on, onActions, singleClick } from "./page.js";
 import { progress, update } from "./progress.js";
 import { followingSeed } from "./sample.js";
 import { Stage } from "./stage.js";
 import { scrollToTop } from "./streamlit.js";
+import { currentStop } from "./tours.js";
 
-const truths = new Map(); // by seed, the frames of committed rounds. The saved progress has their links.
+const truths = new Map(); // by their links, the frames of committed rounds. The saved progress has the links.
+const roomRounds = {};
 
-const results = () => Object.entries(progress.rounds).map(([seed, round]) => ({ seed, ...round }));
-const isCommitted = (seed) => Object.hasOwn(progress.rounds, seed);
-const truthOf = ({ seed }) => (isCommitted(seed) ? truths.get(seed) : undefined);
+// A round that is presented to a room is played afresh, whatever the lecturer has rehearsed.
+const isForRoom = () => state.projector && currentStop();
+const rounds = () => (isForRoom() ? roomRounds : progress.rounds);
+const results = () => Object.entries(rounds()).map(([seed, round]) => ({ seed, ...round }));
+const isCommitted = (seed) => Object.hasOwn(rounds(), seed);
+const truthOf = ({ seed }) => (isCommitted(seed) ? truths.get(keyOf(rounds()[seed].link)) : undefined);
 
 function means() {
   const all = results().map(({ scores }) => scores);
@@ -36,13 +41,13 @@ export function mountChallenge(root, { lesson }, signal) {
     // Only a round that has been seen, and only once: one that is committed keeps its choices.
     const { seed } = state.link;
     if (seed !== state.frame?.link.seed || button("commit").ariaBusy) return;
-    const link = isCommitted(seed) ? { ...progress.rounds[seed].link, seed } : state.link;
+    const link = isCommitted(seed) ? { ...rounds()[seed].link, seed } : state.link;
     button("commit").ariaBusy = true;
     const frame = await commitRound(link).catch((trouble) => ({ trouble }));
     if (frame.commit) {
       const { round, choice, scores } = frame.commit;
-      truths.set(seed, frame);
-      update(({ rounds }) => (rounds[seed] = { link: frame.link, round, choice, scores }));
+      truths.set(keyOf(frame.link), frame);
+      update((own) => ((isForRoom() ? roomRounds : own.rounds)[seed] = { link: frame.link, round, choice, scores }));
     }
     if (signal.aborted) return;
     button("commit").ariaBusy = null;
@@ -74,6 +79,7 @@ export function mountChallenge(root, { lesson }, signal) {
     button("next-round").hidden = !frame.commit;
     stage.find("standing").textContent = standing();
   }, signal);
+  on("projector", () => state.link && currentStop() && replace(state.link), signal);
   onActions(root, { commit: singleClick(commit), "next-round": singleClick(nextRound) }, signal);
   mountDebrief(root.querySelector(".lab-after"), signal);
   attach(lesson, signal);

@@ -104,7 +104,9 @@ export function start(told) {
 
   new MutationObserver(mendLinks).observe(app, { childList: true, subtree: true });
   for (const type of ["link", "frame", "status"]) on(type, pointToLive);
-  on("frame", () => state.gesture || queueMicrotask(() => state.view && markControls(held)));
+  const mark = () => queueMicrotask(() => state.view && markControls(held));
+  on("frame", () => state.gesture || mark());
+  on("status", mark);
   matchMedia("(prefers-color-scheme: dark)").onchange = () => emit("theme");
   addEventListener("popstate", showPage);
   showPage();

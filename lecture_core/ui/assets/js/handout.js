@@ -6,10 +6,10 @@ import { linkOf } from "./link.js";
 import { element, host, on } from "./page.js";
 import { picture } from "./prints.js";
 import { typeset } from "./prose.js";
-import { shuffled } from "./questions.js";
+import { lettered } from "./questions.js";
 
 function printed({ id, prompt, answers }) {
-  const options = shuffled(answers, id);
+  const options = lettered({ answers, id });
   const key = options.findIndex(({ correct }) => correct);
   const list = options.map(({ text }) => `<li>${text}</li>`).join("");
   const innerHTML = `<p><b>Predict</b> ${prompt}</p><ol type="A">${list}</ol>

@@ -5,7 +5,7 @@ import { remember, state, write } from "./link.js";
 import { actionButton as button, assign, element, emit, on, onActions } from "./page.js";
 import { update } from "./progress.js";
 import { typeset } from "./prose.js";
-import { shuffled } from "./questions.js";
+import { lettered } from "./questions.js";
 import { fillChooser } from "./tour.js";
 import { allTours, currentStop, placeOf, position, presetsTour } from "./tours.js";
 
@@ -19,7 +19,7 @@ function showQuestion(panel) {
   Object.assign(panel, { signature, hidden, innerHTML: "" });
   if (wasHidden !== hidden) emit("theme");
   if (hidden) return;
-  const answers = shuffled(question.answers, question.id);
+  const answers = lettered(question);
   const options = answers.map(
     ({ text, correct }) => `<li class="${revealed && correct ? "lab-right" : ""}">${text}</li>`,
   );
@@ -27,6 +27,7 @@ function showQuestion(panel) {
     ? `<p role="status">${answers.find(({ correct }) => correct).feedback}</p>`
     : '<button type="button" data-action="next" class="lab-primary">Show the answer</button>';
   panel.innerHTML = `<p>${question.prompt}</p><ol type="A">${options.join("")}</ol>${outcome}`;
+  if (questionsHere().length > 1) panel.append(button("another", "Another question"));
   typeset(panel).then(() => {
     // The type is as large as fits.
     for (let size = 1.2; size > 0.5; size -= 0.05) {
@@ -76,7 +77,9 @@ export function mountProjector(root, signal) {
     assign(back, { disabled: before < 0 && !state.memory.trail?.length });
     assign(next, { disabled: after >= tour.stops.length && !isWaiting });
     assign(ask, { disabled: !questionsHere().length, ariaPressed: !room.hidden });
-    assign(caption, { textContent: (stage ? stop?.own.note : (stop ?? placeOf())?.note) ?? "" });
+    // An answer loads its own picture, which the stop's caption does not describe.
+    const note = stage ? !state.memory.asked?.revealed && stop?.own.note : (stop ?? placeOf())?.note;
+    assign(caption, { textContent: note || "" });
     if (select.value !== tour.name) fillChooser(select, [...allTours(), presetsTour()], tour.name);
     if (stage) return;
     card.firstChild.textContent = (stop ?? placeOf())?.title ?? "";
@@ -86,24 +89,20 @@ export function mountProjector(root, signal) {
   on("projector", fetchNext, signal);
   addEventListener("resize", draw, { signal });
 
-  onActions(
-    root,
-    {
-      back: () => step(-1),
-      next: () => step(1),
-      drawer: () => (drawer.ariaPressed = stage.classList.toggle("lab-drawer")),
-      // Each press puts the next question, and the last press takes it away.
-      ask() {
-        const questions = questionsHere();
-        const question = questions[questions.indexOf(askedQuestion()) + 1];
-        remember({ asked: question ? { id: question.id, revealed: false } : null });
-        write();
-        draw();
-        fetchNext();
-      },
-    },
-    signal,
-  );
+  const put = (question) => {
+    remember({ asked: question ? { id: question.id, revealed: false } : null });
+    write();
+    draw();
+    fetchNext();
+  };
+  const following = (questions) => questions[(questions.indexOf(askedQuestion()) + 1) % questions.length];
+  onActions(root, {
+    back: () => step(-1),
+    next: () => step(1),
+    drawer: () => (drawer.ariaPressed = stage.classList.toggle("lab-drawer")),
+    ask: () => put(room.hidden && questionsHere()[0]),
+    another: () => put(following(questionsHere())),
+  }, signal);
   // On the way to the next stop the mode stays on, so that the page does not flash.
   signal.addEventListener("abort", () => location.search.includes("projector=") || modes.remove("lab-projector"));
   draw();

@@ -5,13 +5,16 @@ import { progress, update } from "./progress.js";
 import { typeset } from "./prose.js";
 
 // An order that differs between visitors and questions, and holds for each.
-export function shuffled(items, name) {
-  const rank = ({ id }) => [...`${progress.salt}${name}${id}`].reduce((hash, letter) => {
+export function shuffled(items, name, salt = progress.salt) {
+  const rank = ({ id }) => [...`${salt}${name}${id}`].reduce((hash, letter) => {
     const mixed = Math.imul(hash ^ letter.codePointAt(0), 0x85ebca6b);
     return mixed ^ (mixed >>> 15);
   }, 1);
   return items.toSorted((one, other) => rank(one) - rank(other));
 }
+
+// Where options have letters, a room and its handouts must agree on them.
+export const lettered = ({ answers, id }) => shuffled(answers, id, 0);
 
 // `run` shows the experiment. With `anew`, an earlier answer is not shown, and this one takes its place.
 export function questionBox(question, run, anew = false) {

@@ -1,8 +1,8 @@
 // A tour's stops, as a list and as fields. Whatever a lecturer wrote goes in as text.
 
-import { address, flush, state } from "./link.js";
+import { address, flush, linkOf, state } from "./link.js";
 import { MAX_STOPS } from "./outline.js";
-import { element, openDialog, pageOf } from "./page.js";
+import { element, openDialog, pageOf, pick } from "./page.js";
 import { stopLink } from "./tour.js";
 import { kept, placeOf } from "./tours.js";
 
@@ -38,41 +38,44 @@ function controlsField(stop, labels, set) {
   return element("details", { open: chosen.length > 0 }, summary, element("div", { className: "lab-pills" }, ...boxes));
 }
 
+// What tells two stops of one view apart, and the controls that apply at this one.
+function settingsOf(stop, labels) {
+  const [own, usual] = [linkOf(stop.link), linkOf(stop.opening ?? stop.link)];
+  const applying = pick(labels, (name) => name in own || name in usual);
+  const changed = Object.keys(applying).filter((name) => name in own && name in usual && own[name] !== usual[name]);
+  return { applying, words: changed.map((name) => `${labels[name]}: ${own[name]}`).join(" · ") };
+}
+
+function tools(place, count, editor) {
+  const tool = (label, onclick, disabled = false) =>
+    element("button", { type: "button", ariaLabel: `${label}: stop ${place + 1}`, onclick, disabled }, label);
+  const move = (label, to) => () => {
+    editor.edit(({ stops }) => stops.splice(to, 0, ...stops.splice(place, 1)), true);
+    const row = document.querySelector(".lab-stops").children[to];
+    (row.querySelector(`[aria-label^=${label}]:enabled`) ?? row.querySelector("a")).focus();
+  };
+  return [
+    tool("Up", move("Up", place - 1), place === 0),
+    tool("Down", move("Down", place + 1), place === count - 1),
+    tool("Remove", () => editor.replace(({ stops }) => stops.splice(place, 1), `Removed stop ${place + 1}.`)),
+  ];
+}
+
 export function stopRow(tour, place, { controls, questions, longest }, editor) {
   const [stop, usual] = [tour.stops[place], placeOf(tour.stops[place].link)];
   if (!editor) return element("li", {}, stopLink(tour, place, stop.title), element("p", {}, stop.note));
   const set = (key, value) => editor.edit(({ stops }) => stops[place] && (stops[place][key] = value));
   const text = (label, key) => field(label, stop.own[key], longest[key], usual[key], (value) => set(key, value));
-  const tool = (label, onclick, disabled = false) =>
-    element("button", { type: "button", ariaLabel: `${label}: stop ${place + 1}`, onclick, disabled }, label);
-  const move = (label, by) =>
-    tool(
-      label,
-      () => {
-        editor.edit(({ stops }) => stops.splice(place + by, 0, ...stops.splice(place, 1)), true);
-        const row = document.querySelector(".lab-stops").children[place + by];
-        (row.querySelector(`[aria-label^=${label}]:enabled`) ?? row.querySelector("a")).focus();
-      },
-      !tour.stops[place + by],
-    );
-  const remove = tool("Remove", () =>
-    editor.replace(({ stops }) => stops.splice(place, 1), `Removed stop ${place + 1}.`),
-  );
+  const { applying, words } = settingsOf(stop, controls[stop.id] ?? {});
+  const name = element("span", {}, stopLink(tour, place, usual.title), element("small", {}, ` ${words}`));
   return element(
     "li",
     {},
-    element(
-      "div",
-      { className: "lab-answer" },
-      stopLink(tour, place, usual.title),
-      move("Up", -1),
-      move("Down", 1),
-      remove,
-    ),
+    element("div", { className: "lab-answer" }, name, ...tools(place, tour.stops.length, editor)),
     text("Title", "title"),
     text("Caption", "note"),
     Object.keys(questions[stop.lesson] ?? {}).length ? questionField(stop, questions[stop.lesson], set) : "",
-    controls[stop.id] ? controlsField(stop, controls[stop.id], set) : "",
+    controls[stop.id] ? controlsField(stop, applying, set) : "",
   );
 }
 

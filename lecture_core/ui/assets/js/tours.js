@@ -77,6 +77,9 @@ export function position({ name, stops }) {
   // An answer's experiment may be in another view.
   const isThere = tour === name && stops[stop] && (stops[stop].id === id || asked?.revealed);
   const at = isThere ? stop : stops.findIndex((each) => each.id === id);
+  // A stop with a picture of its own has not been seen until it has been opened.
+  const isStillToCome = at >= 0 && !isThere && name !== "presets" && stops[at].picture !== stops[at].opening;
+  if (isStillToCome && stops[at].opening) return { before: at - 1, after: at };
   if (at >= 0) return { before: at - 1, at, after: at + 1, isThere };
   const rank = (other) => course.findIndex((place) => place.id === other);
   // A detour goes on from the stop that it left, or else from the one that comes last before it in the course.
