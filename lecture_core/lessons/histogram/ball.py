@@ -73,7 +73,9 @@ def _ball_chart(settings: Ball, result: Counted) -> Chart:
     vertical = Axis("weight w(x)", (-2.1, 6), ticks={value: str(value) for value in (0, 2, 4, 6)})
     alt = "The true and estimated ratio above both samples. The points inside the ball are drawn strongly."
     chart = Chart("Count both samples in the ball", Axis("x", scenario.x_range), vertical, alt=alt)
-    shade_uncovered(chart, scenario).shade(x - result.reach, x + result.reach, Role.ESTIMATE)
+    shade_uncovered(chart, scenario).band(
+        [x - result.reach, x + result.reach], -2.1, 6, Role.ESTIMATE, opacity=0.1
+    )
     for points, level, role, name, held in (
         (sample.x_target, -0.95, Role.TARGET, "Target", result.in_target),
         (sample.x_source, -1.9, Role.SOURCE, "Source", result.in_source),
@@ -84,7 +86,7 @@ def _ball_chart(settings: Ball, result: Counted) -> Chart:
         chart.points(across, up, role, name, size=5, opacity=0.35)
         chart.points(across[inside], up[inside], role, name, opacity=1)
         height, centre = 5.7 if role is Role.TARGET else 5.1, min(max(x, -0.75), 1.35)
-        chart.label(centre, height, f"<b>{held} {name.lower()}</b>", role)
+        chart.tag(centre, height, f"{held} {name.lower()}", role)
     grid = x_grid(scenario, 241)
     curve = estimates(
         grid[:, None], sample.x_source, sample.x_target, np.array([result.reach]), result.threshold

@@ -25,7 +25,6 @@ from lecture_core.teaching.sample import (
 from lecture_core.teaching.view import View
 
 BANDWIDTHS = log_stops(0.001, 5.0)
-LEVELS = (np.arange(1000) + 0.5) / 1000  # a law's quantiles at these stand in for new points
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,10 @@ class Verdict(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def experiment(scenario: Scenario, sample: Sample, bandwidth: float) -> Verdict:
+def verdict_at(scenario: Scenario, sample: Sample, bandwidth: float, new_points: int) -> Verdict:
+    levels = (np.arange(new_points) + 0.5) / new_points  # a law's quantiles at these stand in for new points
     source, target = sample.x_source[:, 0], sample.x_target[:, 0]
-    groups = [source, target, scenario.source[0].quantile(LEVELS), scenario.target[0].quantile(LEVELS)]
+    groups = [source, target, scenario.source[0].quantile(levels), scenario.target[0].quantile(levels)]
     values = witness(np.concatenate(groups), source, target, Gaussian(bandwidth))
     ends = np.cumsum([len(group) for group in groups[:-1]])
     at_source, at_target, new_source, new_target = np.split(values, ends)
@@ -60,6 +60,10 @@ def experiment(scenario: Scenario, sample: Sample, bandwidth: float) -> Verdict:
         sorted_right=np.r_[at_source < 0, at_target > 0].mean(),
         pure_spikes=np.sqrt(1 / len(source) + 1 / len(target)),
     )
+
+
+def experiment(scenario: Scenario, sample: Sample, bandwidth: float) -> Verdict:
+    return verdict_at(scenario, sample, bandwidth, new_points=1000)
 
 
 def _witness_chart(settings: Witness, verdict: Verdict) -> Chart:
@@ -84,24 +88,28 @@ def _witness_chart(settings: Witness, verdict: Verdict) -> Chart:
         (target, verdict.at_target, Role.TARGET),
     ):
         chart.points(x, values, role, size=7, opacity=0.9)
-    chart.hline(verdict.at_target.mean(), Role.TARGET, "target mean")
-    chart.hline(verdict.at_source.mean(), Role.SOURCE)
-    place = {"xanchor": "right", "yanchor": "top"}
-    return chart.label(scenario.x_range[1], verdict.at_source.mean(), "source mean", Role.SOURCE, **place)
+    for values, role, name, offset in (
+        (verdict.at_target, Role.TARGET, "target mean", 0.08),
+        (verdict.at_source, Role.SOURCE, "source mean", -0.08),
+    ):
+        chart.line(scenario.x_range, [values.mean()] * 2, role, width=1.5)
+        chart.tag(scenario.x_range[1], values.mean() + offset, name, role, "left")
+    return chart
 
 
 def _gap_chart(settings: Witness, verdict: Verdict) -> Chart:
     scenario, sample = settings.build_scenario(), settings.draw()
-    path = [experiment(scenario=scenario, sample=sample, bandwidth=value) for value in BANDWIDTHS]
+    widths = BANDWIDTHS[::2] + BANDWIDTHS[-1:]  # coarser than the readouts, so that the laws can be dragged
+    path = [verdict_at(scenario, sample, value, new_points=150) for value in widths]
     own, new = [step.own_gap for step in path], [step.new_gap for step in path]
     chart = Chart(
         "Does the gap hold on new points?",
         Axis("bandwidth σ (in x)", (0.0008, 6), log=True),
-        Axis("gap in the means of f", (min(-0.05, 1.2 * min(new)), max(0.8, 1.1 * max(own + new)))),
+        Axis("gap in the means of f", (min(-0.1, 1.2 * min(new)), max(1.0, 1.1 * max(own + new)))),
         alt="The gap in the witness's means against bandwidth, on its own samples and on new points.",
     )
-    chart.line(BANDWIDTHS, own, Role.ESTIMATE, "These samples (MMD)", width=3)
-    chart.line(BANDWIDTHS, new, Role.TRUTH, "New points", width=3)
+    chart.line(widths, own, Role.ESTIMATE, "These samples (MMD)", width=3)
+    chart.line(widths, new, Role.TRUTH, "New points", width=3)
     chart.points(settings.bandwidth, verdict.own_gap, Role.ESTIMATE, size=13, opacity=1)
     return chart.points(settings.bandwidth, verdict.new_gap, Role.TRUTH, size=13, opacity=1)
 

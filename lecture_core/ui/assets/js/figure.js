@@ -3,7 +3,7 @@
 import { Handles } from "./handles.js";
 import { drawLegend } from "./legend.js";
 import { assign, element, emit } from "./page.js";
-import { blank, canSketch, sketch } from "./sketch.js";
+import { backdrop, blank, sketch } from "./sketch.js";
 import { themed } from "./theme.js";
 
 export class Figure {
@@ -36,7 +36,7 @@ export class Figure {
     const figure = themed(chart, theme);
     drawLegend(this.legend, figure.data, this.hidden, (name) => this.toggle(name));
     for (const trace of figure.data) trace.visible = !this.hidden.has(trace.name);
-    const axes = canSketch(figure) && JSON.stringify(figure.layout);
+    const axes = backdrop(figure);
     const sketching = moving && axes && axes === this.axes;
     if (sketching) this.sketch(figure.data);
     else await this.plotly(figure, moving);
@@ -84,7 +84,7 @@ export class Figure {
     pen.font = `600 ${font.size}px ${font.family}`;
     // With `true`, a zero on a log axis goes far below the chart, as in Plotly's own curves.
     const [toX, toY] = [xaxis, yaxis].map((axis) => (value) => axis.c2p(value, true));
-    for (const trace of traces) if (trace.visible) sketch(pen, trace, toX, toY);
+    for (const trace of traces) if (trace.visible && trace.type === "scatter") sketch(pen, trace, toX, toY);
   }
 
   remove() {

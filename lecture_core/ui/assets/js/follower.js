@@ -83,7 +83,8 @@ export class Follower {
     if (this.isAhead) return;
     this.isAhead = true;
     const isNew = (link) => !keptFrame(state.lesson.name, link) && !this.fixed?.(link);
-    while (!this.signal.aborted && !state.view.slow) {
+    // While a handle is held, the slider's neighbours would only keep the server from its frames.
+    while (!this.signal.aborted && !state.view.slow && !state.gesture?.isHeld) {
       const link = this.neighbours().map(([name, value]) => withValues({ [name]: value })).find(isNew);
       const started = performance.now();
       const frame = link && (await fetchFrame(state.lesson.name, link, { ahead: true }).catch(() => null));

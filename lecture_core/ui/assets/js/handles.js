@@ -82,7 +82,7 @@ class Handle {
     if (event.button) return;
     const [left, top] = this.pixels(this.declared.at);
     this.grip = [event.clientX - left, event.clientY - top];
-    this.gesture = {};
+    this.gesture = { isHeld: true };
     this.element.setPointerCapture(event.pointerId);
   }
 
@@ -96,7 +96,7 @@ class Handle {
   }
 
   release() {
-    this.grip = null;
+    [this.grip, this.gesture.isHeld] = [null, false];
     flush();
   }
 

@@ -27,8 +27,12 @@ const SYMBOLS = {
 
 const at = (value, index) => (Array.isArray(value) ? value[index] : value);
 
-export const canSketch = ({ data, layout }) =>
-  Boolean(layout.xaxis.range && layout.yaxis.range) && data.every((t) => t.type === "scatter" && !t.error_y);
+// All that Plotly must have drawn already, or null if the rest cannot be sketched over it.
+export function backdrop({ data, layout }) {
+  const [maps, marks] = [data.filter((t) => t.type === "heatmap"), data.filter((t) => t.type !== "heatmap")];
+  const canSketch = layout.xaxis.range && layout.yaxis.range && marks.every((t) => t.type === "scatter" && !t.error_y);
+  return canSketch ? JSON.stringify([layout, maps]) : null;
+}
 
 // An empty canvas of that size on the page, as sharp as the screen.
 export function blank(canvas, width, height) {
