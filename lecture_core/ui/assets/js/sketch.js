@@ -56,9 +56,10 @@ export function sketch(pen, trace, toX, toY) {
 function write(pen, { text, textposition, textfont, halo }, [x, y]) {
   // Plotly names the side on which the text lies, and a canvas the end by which it is held.
   const textAlign = { "middle left": "right", "middle right": "left" }[textposition] ?? "center";
+  const baseline = y + Number(pen.font.match(/([\d.]+)px/)[1]) / 4; // as Plotly sets it
   pen.setLineDash([]);
-  Object.assign(pen, { textAlign, textBaseline: "middle", strokeStyle: halo, lineWidth: 3 }).strokeText(text[0], x, y);
-  Object.assign(pen, { fillStyle: textfont.color }).fillText(text[0], x, y);
+  Object.assign(pen, { textAlign, strokeStyle: halo, lineWidth: 3 }).strokeText(text[0], x, baseline);
+  Object.assign(pen, { fillStyle: textfont.color }).fillText(text[0], x, baseline);
 }
 
 function curve(pen, { line, fill, fillcolor }, points) {
