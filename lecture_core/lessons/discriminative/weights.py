@@ -55,16 +55,17 @@ class Weights(ModelSettings):
 def experiment(
     baseline: Comparison, features: Any, penalty: float | None, bandwidth: float | None, cross_fit: bool
 ) -> Comparison:
+    search = {"features": features}
     if features == "auto":  # chosen once for the sample, whatever the penalty
         try:
-            features = fitted(baseline.sample, ClassifierRatio).features_
+            features, search = fitted(baseline.sample, ClassifierRatio).features_, {}
         except ValueError:  # no usable weights; the comparison will say so
-            features = "linear"
+            features = search["features"] = "linear"
     estimator = ClassifierRatio(
         features=features, penalty=penalty, bandwidth=bandwidth, cross_fit=cross_fit or None
     )
     knobs = ["penalty", "bandwidth"] if features == "kernel" else ["penalty"]
-    return compare_tuned(baseline, estimator, knobs, features=features)
+    return compare_tuned(baseline, estimator, knobs, **search)
 
 
 def present(settings: Weights, result: Comparison) -> Display:

@@ -6,7 +6,8 @@ scikit-learn's solvers take no offset and no penalty for each coefficient, and k
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, lstsq
+from scipy.linalg import lstsq
+from scipy.linalg.lapack import dposv
 from scipy.special import expit
 
 from lecture_core.checks import Array
@@ -92,7 +93,6 @@ def weighted_gram(design: Array, weights: Array) -> Array:
 
 
 def _solve(hessian: Array, gradient: Array) -> Array:
-    try:
-        return cho_solve(cho_factor(hessian, check_finite=False), gradient, check_finite=False)
-    except np.linalg.LinAlgError:  # repeated columns, or labels that are already separated
-        return lstsq(hessian, gradient)[0]
+    _, step, singular = dposv(hessian, gradient)  # SciPy's wrappers cost more than a small solve
+    # It is singular with repeated columns, or labels that are already separated.
+    return lstsq(hessian, gradient)[0] if singular else step
