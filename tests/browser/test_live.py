@@ -49,28 +49,30 @@ def test_charts_and_readouts_follow_a_drag_of_any_slider(page, address, name):
 def test_the_neighbours_are_fetched_ahead_and_then_need_no_request(page, address):
     wanted = []
 
-    def note(request):
-        if "lab-frames" in request.url and "purpose" not in request.headers:
-            wanted.append(dict(parse_qsl(urlsplit(request.url).query)))
+    def note(route):
+        if "purpose" in route.request.headers:
+            return route.fulfill(status=204)  # so that only the frames fetched at the start can serve
+        wanted.append(dict(parse_qsl(urlsplit(route.request.url).query)))
+        return route.continue_()
 
     # The page stops fetching ahead when frames are slow, as they are on a busy machine. So time stands still.
     lead_slider(move_to(page, f"{address}/?seed=70")).hover()
     page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
     try:
-        with page.expect_request_finished(lambda r: "power=0.06&scenario=shimodaira&seed=71" in r.url):
+        with page.expect_request_finished(lambda r: "power=0.08&scenario=shimodaira&seed=71" in r.url):
             page.evaluate(
                 "history.pushState(null, '', '?seed=71'); dispatchEvent(new PopStateEvent('popstate'))"
             )
     finally:
         page.evaluate("delete performance.now")
-    page.on("request", note)
-    for _ in range(2):
+    page.route("**/lab-frames/**", note)
+    for _ in range(3):  # the first of these swaps one control for another
         with repainting(page):
             lead_slider(page).press("ArrowRight")
     with repainting(page):
         button(page, "New sample").click()
-    page.remove_listener("request", note)
-    assert [(link["power"], link["seed"]) for link in wanted] == [("0.04", "72")]
+    page.unroute("**/lab-frames/**")
+    assert [(link["power"], link["seed"]) for link in wanted] == [("0.06", "72")]
 
 
 def test_play_sweeps_to_the_end_as_one_step_of_the_history_and_can_be_stopped(page, address):

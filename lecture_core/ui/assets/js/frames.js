@@ -20,8 +20,9 @@ export async function fetchFrame(lesson, link, { ahead, ...options }) {
   const headers = ahead && { Purpose: "prefetch" };
   const frame = await (host.frame?.(lesson, link) ?? request(pathOf(lesson, link), { ...options, headers }));
   if (frame && !frame.failed) {
-    kept.set(pathOf(lesson, link), frame);
-    if (!frame.notes) kept.set(pathOf(lesson, frame.link), frame);
+    // It is also the frame of the link as completed, with or without the controls that do not apply.
+    const completed = frame.notes ? [] : [frame.link, { ...link, ...frame.link }];
+    for (const same of [link, ...completed]) kept.set(pathOf(lesson, same), frame);
     while (kept.size > KEPT) kept.delete(kept.keys().next().value);
   }
   return frame;
