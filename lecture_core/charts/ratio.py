@@ -6,7 +6,6 @@ from lecture_core.charts.chart import Axis, Chart
 from lecture_core.charts.palette import Role
 from lecture_core.checks import Array
 from lecture_core.scenarios import Sample, Scenario
-from lecture_core.scenarios.laws import Law
 
 #: Beyond this many markers a chart says no more and repaints slowly. The first ones are drawn.
 MAX_MARKERS = 500
@@ -74,7 +73,7 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     chart.band(grid, floor, floor + scale * source, Role.SOURCE, "Source law", opacity=0.2)
     chart.band(grid, floor, floor + scale * target, Role.TARGET, "Target law", opacity=0.24)
     # The source's name lies above its law, away from the target, and the target's inside its own.
-    middles = [_thick_part(law, grid) for law in laws]
+    middles = [_thick_part(density, grid) for density in (source, target)]
     sides = ("right", "left") if middles[0] >= middles[1] else ("left", "right")
     (low, high), top = scenario.x_range, scale * max(source.max(), target.max())
     margins = np.array([0.3, 0.12]) * (high - low)
@@ -83,10 +82,10 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     return chart.tag(places[1], floor + 0.33 * scale * target.max(), "Target law", Role.TARGET, "center")
 
 
-def _thick_part(law: Law, grid: Array) -> float:
-    """The median, unless that lies in a valley."""
-    median, density = law.quantile(np.array([0.5])), law.density(grid)
-    return float(median[0] if law.density(median)[0] > 0.3 * density.max() else grid[density.argmax()])
+def _thick_part(density: Array, grid: Array) -> float:
+    """The median of what is in sight, unless that lies in a valley."""
+    median = np.interp(density.sum() / 2, density.cumsum() - density / 2, grid)
+    return float(median if np.interp(median, grid, density) > 0.3 * density.max() else grid[density.argmax()])
 
 
 def shade_uncovered(chart: Chart, scenario: Scenario, label: str = "") -> Chart:

@@ -18,11 +18,11 @@ from lecture_core.weights import effective_sample_size
 _NO_WEIGHTS = "no weights"
 
 
-def standard_display(result: Comparison, name: str, curve: Array | None = None) -> Display:
-    """``name`` is short enough for a legend. ``curve`` is the weights as a function, on ``x_grid``."""
+def standard_summary(result: Comparison, name: str) -> Display:
+    """All but the charts. ``name`` is short enough for a legend."""
     (before, after, *rivals), (error, size, largest) = risk_readouts(result, name), weight_readouts(result)
     return Display(
-        charts=standard_charts(result, name, curve),
+        charts=[],
         readouts=[before, after, error, size, *rivals, largest],
         sentence=verdict(result),
         # Where the truth is known to be hopeless, the estimator's guess at that adds nothing.
@@ -31,9 +31,11 @@ def standard_display(result: Comparison, name: str, curve: Array | None = None) 
 
 
 def method_display(settings: Settings, result: Comparison, name: str, *, curve: bool = True) -> Display:
-    """The same for an estimator. Pass ``curve=False`` where it gives weights but no function of x."""
-    display = standard_display(result, name, estimated_curve(result) if curve else None)
-    return replace(display, tuned=tuned_values(settings, result.estimator))
+    """With the charts. Pass ``curve=False`` where the estimator gives weights but no function of x."""
+    charts = standard_charts(result, name, estimated_curve(result) if curve else None)
+    return replace(
+        standard_summary(result, name), charts=charts, tuned=tuned_values(settings, result.estimator)
+    )
 
 
 def estimated_curve(result: Comparison) -> Array | None:
@@ -53,6 +55,7 @@ def _is_news(warning: str, scenario: Scenario) -> bool:
 
 
 def standard_charts(result: Comparison, name: str, curve: Array | None = None) -> tuple[Chart, Chart]:
+    """``curve`` is the weights as a function, on ``x_grid``."""
     fits = [Fit(result.unweighted.model, Role.UNWEIGHTED, "No weights")]
     if result.weighted:
         fits.append(Fit(result.weighted.model, Role.ESTIMATE, name))

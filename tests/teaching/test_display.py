@@ -9,7 +9,7 @@ from lecture_core.comparison import Scored
 from lecture_core.ratio import KMM
 from lecture_core.teaching.display import number
 from lecture_core.teaching.sample import ModelSettings
-from lecture_core.teaching.standard import standard_display, verdict
+from lecture_core.teaching.standard import method_display, standard_summary, verdict
 from tests.support.displays import check_display
 from tests.support.lessons import readouts
 
@@ -46,7 +46,8 @@ def test_the_verdict_follows_the_risks(factor, words):
 
 
 def test_a_method_that_refuses_still_leaves_a_picture_and_its_reason():
-    display = standard_display(ModelSettings().baseline().with_estimator(KMM(max_weight=0.5)), "KMM")
+    settings = ModelSettings()
+    display = method_display(settings, settings.baseline().with_estimator(KMM(max_weight=0.5)), "KMM")
     check_display(display)
     assert "max_weight" in display.warnings[0]
 
@@ -55,6 +56,6 @@ def test_a_method_that_refuses_still_leaves_a_picture_and_its_reason():
     ("scenario", "reason"), [("no_overlap", "No ratio exists"), ("wide_target", "infinite variance")]
 )
 def test_a_breakdown_is_explained(scenario, reason):
-    display = standard_display(ModelSettings(scenario=scenario).baseline().with_estimator(KMM()), "KMM")
+    display = standard_summary(ModelSettings(scenario=scenario).baseline().with_estimator(KMM()), "KMM")
     assert reason in display.warnings[0]
     assert (readouts(display)["Ratio error"] == "no ratio exists") == (scenario == "no_overlap")

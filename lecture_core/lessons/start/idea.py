@@ -15,7 +15,7 @@ from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.problem import BY_HAND
 from lecture_core.teaching.sample import ON_THE_LINE, SAMPLES_KEPT, ModelSettings, scenario_choice
 from lecture_core.teaching.settings import choice, slider
-from lecture_core.teaching.standard import estimated_curve, standard_display
+from lecture_core.teaching.standard import estimated_curve, standard_summary
 from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size, flatten, normalise
 
@@ -108,7 +108,7 @@ def _sentence(layer: str, result: Comparison) -> str:
 
 def present(settings: Idea, result: Comparison) -> Display:
     scenario, sample, weights = result.scenario, result.sample, result.weights
-    display = standard_display(result, "Estimate")
+    display = standard_summary(result, "Estimate")
     readouts = {readout.label: readout for readout in display.readouts}
     fits = [Fit(result.unweighted.model, Role.UNWEIGHTED, "No weights")]
     if settings.power == 0 or weights is None or result.weighted is None:
