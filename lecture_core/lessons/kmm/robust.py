@@ -117,7 +117,9 @@ def present(settings: Robust, result: Estimates) -> Display:
         Axis("estimate of the target's mean of y", (ends.min() - 0.02, ends.max() + 0.02)),
         alt="The spread of three estimates of the target's mean, beside that mean and the source's.",
     )
-    boxes.hline(result.truth, Role.TARGET, "target's mean").hline(unshifted, Role.SOURCE, "source's mean")
+    # The legend names the two levels, since the boxes come to lie on them and would cover a label.
+    boxes.hline(result.truth, Role.TARGET).line([], [], Role.TARGET, "Target's mean")
+    boxes.hline(unshifted, Role.SOURCE).line([], [], Role.SOURCE, "Source's mean")
     readouts = []
     for place, (name, role) in enumerate(_ESTIMATORS):
         boxes.box(name, result.draws[:, place], role)
