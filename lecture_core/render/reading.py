@@ -57,7 +57,9 @@ def exercises_data(lesson: Lesson, exercises: Exercises) -> ExercisesData:
     return {
         "practice": practice_data(lesson, exercises, range(VARIANTS)),
         "moral": phrase(exercises.goal.moral),
-        "files": {"sample.csv": sample_csv(), "starter.py": build.starter_script()} if build else {},
+        "files": {"sample.csv": sample_csv(build.points), "starter.py": build.starter_script()}
+        if build
+        else {},
     }
 
 

@@ -1,8 +1,8 @@
 """Build it: a student writes a method elsewhere, and its weights are judged here. No code is run."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from textwrap import fill
 from typing import Any, NamedTuple
 
@@ -30,9 +30,12 @@ class Verdict(NamedTuple):
     chart: Chart | None = None
 
 
-@cache
-def samples() -> tuple[Array, Array]:
-    sample = shimodaira().draw(N_SOURCE, N_TARGET, seed=0)
+#: The source points and the target points.
+Samples = tuple[Array, Array]
+
+
+def samples(seed: int = 0) -> Samples:
+    sample = shimodaira().draw(N_SOURCE, N_TARGET, seed=seed)
     return sample.x_source.round(3), sample.x_target.round(3)
 
 
@@ -47,18 +50,25 @@ class Build:
     #: What to say of weights that these other arguments, or this other function, would give.
     slips: Mapping[str, Mapping[str, Any] | Callable[[Array, Array], Array]] = field(default_factory=dict)
     #: Where solvers stop at different weights: what keeps these from being as good as ours, if anything.
-    shortfall: Callable[[Array, Array], str] | None = None
+    shortfall: Callable[[Array, Array, Samples], str] | None = None
+    points: Samples = field(default_factory=samples)
+
+    def on(self, points: Samples) -> "Build":
+        """The same task on other points, of the same sizes."""
+        return replace(self, points=points)
 
     @cached_property
     def weights(self) -> Array:
-        return self.function(*samples(), **self.arguments)
+        return self.function(*self.points, **self.arguments)
 
     def judge(self, text: str) -> Verdict:
-        x = samples()[0][:, 0]
         try:
-            given = read_weights(text, x)
+            given = read_weights(text, self.points[0][:, 0])
         except ValueError as cause:
             return Verdict(False, str(cause))
+        return self.judge_weights(given)
+
+    def judge_weights(self, given: Array) -> Verdict:
         if len(given) != N_SOURCE:
             return Verdict(False, _miscount(given))
         if not (np.abs(given) <= 1e12).all():
@@ -71,15 +81,15 @@ class Build:
 
     def _accepts(self, given: Array, slack: float = 1) -> bool:
         if self.shortfall:
-            return not self.shortfall(given, self.weights)
+            return not self.shortfall(given, self.weights, self.points)
         return _close(given, self.weights, slack)
 
     def _diagnoses(self, given: Array) -> Iterator[str]:
         for message, slip in self.slips.items():
             slipped = (
-                slip(*samples())
+                slip(*self.points)
                 if callable(slip)
-                else self.function(*samples(), **{**self.arguments, **slip})
+                else self.function(*self.points, **{**self.arguments, **slip})
             )
             if _close(given, slipped):
                 yield message
@@ -94,15 +104,15 @@ class Build:
                 "the source and the target. The ratio is the target's density over the source's."
             )
         if self.shortfall:
-            yield self.shortfall(given, right)
+            yield self.shortfall(given, right, self.points)
         worst = int(np.abs(given - right).argmax())
         yield (
-            f"They differ most at source point {worst + 1}, where x = {samples()[0][worst, 0]:g}: "
+            f"They differ most at source point {worst + 1}, where x = {self.points[0][worst, 0]:g}: "
             f"you have {given[worst]:.3g}, and we have {right[worst]:.3g}."
         )
 
     def _chart(self, given: Array) -> Chart:
-        x, top = samples()[0], 1.3 * self.weights.max()
+        x, top = self.points[0], 1.3 * self.weights.max()
         alt = "Your weights as dots, and ours as rings, at the source points."
         chart = Chart("Your weights", Axis("x", (-0.8, 2.0)), Axis("weight", (-0.08 * top, top)), alt=alt)
         chart.points(x, self.weights, Role.ESTIMATE, "Ours", size=12, opacity=0.9, symbol="circle-open")
@@ -116,7 +126,7 @@ class Build:
                 initial_indent="    ",
                 subsequent_indent="    ",
             )
-            for x in samples()
+            for x in self.points
         )
         return (
             f"import numpy as np\n\nsource = np.array([\n{source}\n])\ntarget = np.array([\n{target}\n])\n"
@@ -125,8 +135,8 @@ class Build:
         )
 
 
-def sample_csv() -> str:
-    source, target = ([f"{value:g}" for value in x[:, 0]] for x in samples())
+def sample_csv(points: Samples) -> str:
+    source, target = ([f"{value:g}" for value in x[:, 0]] for x in points)
     rows = zip(source, target + [""] * (N_SOURCE - N_TARGET), strict=True)
     return "source,target\n" + "".join(f"{one},{other}\n" for one, other in rows)
 

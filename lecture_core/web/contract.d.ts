@@ -1,4 +1,4 @@
-// Written from render/contract.py by `python -m tests.support.contract`. Do not edit it.
+// Written from each contract.py by `python -m tests.support.contract`. Do not edit it.
 
 export type Link = Record<string, string>;
 

@@ -1,7 +1,8 @@
-"""Writes the browser's types from ``render/contract.py``. Run ``python -m tests.support.contract``."""
+"""Writes the browser's types from every ``contract.py``. Run ``python -m tests.support.contract``."""
 
 import inspect
 import json
+from importlib import import_module
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
@@ -9,7 +10,7 @@ from lecture_core.render import contract
 from lecture_core.render.assets import WEB
 
 PATH = WEB / "contract.d.ts"
-_HEAD = "// Written from render/contract.py by `python -m tests.support.contract`. Do not edit it.\n"
+_HEAD = "// Written from each contract.py by `python -m tests.support.contract`. Do not edit it.\n"
 _SIMPLE = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
 _ALIASES = {"Link": contract.Link, "ControlData": contract.ControlData}
 
@@ -39,7 +40,9 @@ def interface(kind):
 
 def declarations():
     aliases = [f"export type {name} = {spelled(kind)};\n" for name, kind in _ALIASES.items()]
-    kinds = [kind for kind in vars(contract).values() if is_typeddict(kind)]
+    rooms = sorted(path.parent.name for path in WEB.parent.glob("*/contract.py"))
+    modules = [import_module(f"lecture_core.{room}.contract") for room in rooms]
+    kinds = dict.fromkeys(kind for each in modules for kind in vars(each).values() if is_typeddict(kind))
     return "\n".join([_HEAD, *aliases, *map(interface, kinds)])
 
 

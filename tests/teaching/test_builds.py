@@ -111,7 +111,8 @@ FORMS = {
     "row with decimal commas": ";".join(TEXTS).replace(".", ","),
     "commas alone": ",".join(TEXTS),
     "the sample with a column added": lines(
-        f"{row},{cell}" for row, cell in zip(sample_csv().splitlines(), ["Mine", *TEXTS], strict=True)
+        f"{row},{cell}"
+        for row, cell in zip(sample_csv(samples()).splitlines(), ["Mine", *TEXTS], strict=True)
     ),
 }
 

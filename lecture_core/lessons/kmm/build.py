@@ -4,12 +4,12 @@ from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.mmd import mmd_squared
 from lecture_core.ratio import kmm_weights
-from lecture_core.teaching.builds import ROUNDING, SOLVER_GAP, Build, samples
+from lecture_core.teaching.builds import ROUNDING, SOLVER_GAP, Build, Samples
 
 _BANDWIDTH, _BOUND = 0.3, 4.0
 
 
-def _shortfall(given: Array, best: Array) -> str:
+def _shortfall(given: Array, best: Array, points: Samples) -> str:
     if given.min() < -ROUNDING:
         return f"One weight is {given.min():.3g}. No weight may be negative."
     if given.max() > _BOUND + ROUNDING:
@@ -17,7 +17,7 @@ def _shortfall(given: Array, best: Array) -> str:
     if abs(given.mean() - 1) > ROUNDING:
         return f"They average {given.mean():.3g}. With ε = 0 they must average 1."
     reached, least, equal = (
-        mmd_squared(*samples(), Gaussian(_BANDWIDTH), weights=w) for w in (given.clip(0), best, None)
+        mmd_squared(*points, Gaussian(_BANDWIDTH), weights=w) for w in (given.clip(0), best, None)
     )
     if reached - least < SOLVER_GAP * (equal - least):
         return ""

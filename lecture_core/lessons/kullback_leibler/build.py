@@ -6,33 +6,33 @@ from scipy.optimize import nnls
 from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
 from lecture_core.ratio import kliep_weights
-from lecture_core.teaching.builds import ROUNDING, SOLVER_GAP, Build, samples
+from lecture_core.teaching.builds import ROUNDING, SOLVER_GAP, Build, Samples
 
 _BANDWIDTH = 0.3
 
 
-def _extended(weights: Array) -> tuple[Array, Array]:
+def _extended(weights: Array, points: Samples) -> tuple[Array, Array]:
     """The sum of basis functions nearest to ``weights``, at the source points and at the target points."""
-    source, target = samples()
+    source, target = points
     on_source, on_target = (Gaussian(_BANDWIDTH)(x, target) for x in (source, target))
     alpha = nnls(on_source, weights, maxiter=1000)[0]
     return on_source @ alpha, on_target @ alpha
 
 
-def _objective(weights: Array) -> float:
-    at_source, at_target = _extended(weights)
+def _objective(weights: Array, points: Samples) -> float:
+    at_source, at_target = _extended(weights, points)
     return float(np.log(at_target / at_source.mean()).mean())
 
 
-def _shortfall(given: Array, best: Array) -> str:
+def _shortfall(given: Array, best: Array, points: Samples) -> str:
     if abs(given.mean() - 1) > ROUNDING:
         return f"They average {given.mean():.3g}. The normalisation constraint makes them average 1."
-    if np.abs(_extended(given)[0] - given).max() > 2 * ROUNDING:
+    if np.abs(_extended(given, points)[0] - given).max() > 2 * ROUNDING:
         return (
             "No sum of these Gaussians with α ≥ 0 gives your weights. Check that there is one on every "
             f"target point, that σ = {_BANDWIDTH:g}, and that no α is negative."
         )
-    reached, most = _objective(given), _objective(best)
+    reached, most = _objective(given, points), _objective(best, points)
     if most - reached < SOLVER_GAP * most:  # equal weights reach 0
         return ""
     return (
