@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from lecture_core.teaching.lesson import Lesson, lesson_file, package_of
 
@@ -79,6 +80,20 @@ def groups() -> dict[str, list[Entry]]:
 
 def entry(name: str) -> Entry:
     return next(page for page in entries() if page.name == name)
+
+
+def page_and_query(link: str) -> tuple[Entry, dict[str, str]] | None:
+    """What a link or a full address names, if a tour can stop there. Its host and any prefix are dropped."""
+    path, _, query = link.strip().partition("#")[0].partition("?")
+    last = path.rstrip("/").rpartition("/")[2].lower().removesuffix(".html").replace("_", "-")
+    asked = dict(parse_qsl(query))
+    pages = {entry.address: entry for entry in entries() if entry.minutes}
+    is_host = path.count("/") == 2 and "//" in path
+    if last in pages and not is_host:
+        return pages[last], asked
+    if is_host or path.endswith("/") or last in ("index", ".") or asked.get("view") == "idea":
+        return pages[""], asked
+    return None
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict, cast
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 from lecture_core import outline
 from lecture_core.teaching.lesson import Lesson
@@ -170,21 +170,13 @@ def _stop(fields: dict[str, Any], slips: list[str]) -> Stop:
 
 
 def _address(link: object) -> tuple[outline.Entry, dict[str, str]]:
-    """The host and any prefix are dropped, so that a stop always opens in this app."""
     if not isinstance(link, str) or not link.strip():
         raise Unreadable("It has no link.")
     if len(link) > LONGEST["link"]:
         raise Unreadable(f"Its link is over the limit of {LONGEST['link']:,} characters.")
-    path, _, query = link.strip().partition("#")[0].partition("?")
-    last = path.rstrip("/").rpartition("/")[2].lower().removesuffix(".html").replace("_", "-")
-    asked = dict(parse_qsl(query))
-    pages = {entry.address: entry for entry in outline.entries() if entry.minutes}
-    is_host = path.count("/") == 2 and "//" in path
-    if last in pages and not is_host:
-        return pages[last], asked
-    if is_host or path.endswith("/") or last in ("index", ".") or asked.get("view") == "idea":
-        return pages[""], asked
-    raise Unreadable("Its link names no page of the course.")
+    if (found := outline.page_and_query(link)) is None:
+        raise Unreadable("Its link names no page of the course.")
+    return found
 
 
 def _question(fields: Mapping[str, Any], lesson: Lesson, slips: list[str]) -> str:
