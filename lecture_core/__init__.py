@@ -20,6 +20,7 @@ __all__ = [
     "label_shift",
     "learners",
     "mmd",
+    "notebook",
     "propensity",
     "ratio",
     "sampling",

@@ -8,6 +8,7 @@
 True
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -16,6 +17,7 @@ from sklearn.base import clone
 
 from lecture_core.checks import Array, as_weights
 from lecture_core.scenarios import Sample, Scenario
+from lecture_core.summaries import Summarised, brief
 from lecture_core.weights import effective_sample_size, normalise, ratio_error
 
 __all__ = ["Comparison", "Scored", "baselines"]
@@ -28,8 +30,8 @@ class Scored(NamedTuple):
     risk: float
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Summarised):
     """What needs the true ratio is None where there is none, and what needs weights until they come."""
 
     scenario: Scenario
@@ -72,6 +74,19 @@ class Comparison:
     def largest_weight(self) -> float | None:
         """After rescaling the weights to mean 1."""
         return None if self.weights is None else float(normalise(self.weights).max())
+
+    def _headline(self) -> str:
+        weighted = f", {self.weighted.risk:.4g} with weights" if self.weighted else ""
+        return f"Comparison: target risk {self.unweighted.risk:.4g} with no weights{weighted}"
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        fits = {name: getattr(self, name) for name in ("unweighted", "weighted", "truly_weighted", "best")}
+        found = {f"{name}.risk": scored.risk for name, scored in fits.items() if scored}
+        names = "ratio_error", "effective_size", "weights", "estimator", "sample", "scenario"
+        found |= {name: value for name in names if (value := getattr(self, name)) is not None}
+        rows = {name: brief(value) for name, value in found.items()}
+        title = f"Comparison of fits of {brief(self.unweighted.model)}, by their risk on the target"
+        return title, rows | ({"warnings": " ".join(self.warnings)} if self.warnings else {})
 
 
 def baselines(scenario: Scenario, sample: Sample, learner: Any) -> Comparison:

@@ -18,6 +18,7 @@ from lecture_core.checks import (
     in_row_order,
 )
 from lecture_core.kernels import Kernel
+from lecture_core.summaries import summarised
 
 __all__ = [
     "PermutationTest",
@@ -141,6 +142,9 @@ class PermutationTest(NamedTuple):
     statistic: float
     p_value: float
     null: Array
+
+    def __repr__(self) -> str:
+        return repr(summarised(self))
 
 
 def permutation_test(

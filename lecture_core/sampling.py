@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecture_core.checks import Array, as_points, as_vector, check_count, check_number
+from lecture_core.summaries import Summarised
 from lecture_core.weights import Scaling
 
 __all__ = ["Selection", "along_first_component", "near_mean", "principal_components", "select", "z_scores"]
@@ -22,8 +23,8 @@ _FEWEST = 2
 _LOWEST_LOG_CHANCE = -100.0  # a chance that rounded to 0 would have no weight to undo it
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(Summarised):
     """Row numbers, in random order. ``dropped`` are the rows of the pool that were not kept."""
 
     source: NDArray[np.intp]

@@ -19,6 +19,7 @@ from sklearn.utils import _safe_indexing  # documented and public, despite the u
 from lecture_core import weights as weight_tools
 from lecture_core.checks import Array, as_vector, as_weights, check_choice, check_count, in_row_order
 from lecture_core.progress import checkpoint
+from lecture_core.summaries import Summarised, brief
 
 __all__ = ["Validation", "cross_validate", "fit_weighted", "takes_weights"]
 
@@ -27,13 +28,19 @@ Rows: TypeAlias = NDArray[np.intp]
 Loss: TypeAlias = Callable[[Any, Any, Any], ArrayLike]
 
 
-@dataclass(frozen=True, eq=False)
-class Validation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Validation(Summarised):
     """The held-out loss of each row, in the order given, and the weight that each row is scored with."""
 
     losses: Array
     weights: Array
     normalise: bool = True
+
+    def _summary(self) -> tuple[str, dict[str, str]]:
+        names = "estimate", "standard_error", "losses", "weights"
+        return f"Validation on {len(self.losses):,} rows", {
+            name: brief(getattr(self, name)) for name in names
+        }
 
     @property
     def estimate(self) -> float:

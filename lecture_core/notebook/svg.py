@@ -1,5 +1,6 @@
 """Charts as one static SVG picture, which needs no JavaScript and so survives in a saved notebook."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import wrap
@@ -12,7 +13,7 @@ from lecture_core.notebook import svg_marks as marks
 from lecture_core.notebook.svg_axes import Scale, scale_of, ticks_of
 from lecture_core.notebook.svg_marks import INK, LINE_HEIGHT, element, lines_of, text
 
-__all__ = ["charts_svg"]
+__all__ = ["charts_svg", "picture_html"]
 
 _IN_A_ROW = 2
 _WIDTH, _WIDTH_ALONE, _PLOT_HEIGHT = 450, 620, 250
@@ -49,6 +50,13 @@ def charts_svg(charts: Sequence[Chart]) -> str:
         fill=INK,
         style="max-width:100%;height:auto",
     )
+
+
+def picture_html(charts: Sequence[Chart]) -> str:
+    """As an image, because a notebook removes inline SVG from a file that it does not trust yet."""
+    address = f"data:image/svg+xml;base64,{b64encode(charts_svg(charts).encode()).decode()}"
+    alt = marks.escaped(" ".join(chart.alt for chart in charts)).replace("$", "&#36;")
+    return f'<img src="{address}" alt="{alt}" style="max-width:100%">'
 
 
 def _heading(chart: Chart, width: int) -> tuple[str, float]:

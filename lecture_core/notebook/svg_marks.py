@@ -17,7 +17,7 @@ INK = "#1f2430"
 LINE_HEIGHT = 13
 _DASHES = {"dot": "2 3", "dash": "8 5", "longdash": "14 6", "dashdot": "8 3 2 3", "longdashdot": "14 4 2 4"}
 #: Corners, for a marker of radius 1. A thin marker joins them in pairs.
-_SHAPES = {
+_SHAPES: dict[str, list[tuple[float, float]]] = {
     "square": [(-1, -1), (1, -1), (1, 1), (-1, 1)],
     "diamond": [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
     "triangle-up": [(0, -1), (1.15, 0.6), (-1.15, 0.6)],
@@ -26,7 +26,7 @@ _SHAPES = {
     "triangle-right": [(1, 0), (-0.6, 1.15), (-0.6, -1.15)],
     "star": [(np.sin(k * np.pi / 5) * r, -np.cos(k * np.pi / 5) * r) for k, r in enumerate([1.4, 0.55] * 5)],
 }
-_THIN = {
+_THIN: dict[str, list[tuple[float, float]]] = {
     "x-thin": [(-1, -1), (1, 1), (-1, 1), (1, -1)],
     "cross": [(-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.2)],
     "line-ns": [(0, -1.4), (0, 1.4)],

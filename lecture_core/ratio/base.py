@@ -1,7 +1,7 @@
 """What every density-ratio estimator shares: input checks, scaling, tuning, clipping and warnings."""
 
 from collections.abc import Callable, Collection
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +26,7 @@ from lecture_core.checks import Array, as_points, as_samples, check_choice, colu
 from lecture_core.ratio.survey import Survey, row_weights
 from lecture_core.ratio.tuning import CLEAR_LOSS, Grid, Tuning
 from lecture_core.solvers.shared.clarabel import Solution
+from lecture_core.summaries import brief, summary_html
 from lecture_core.weights import Scaling, effective_sample_size, overlap
 
 
@@ -107,6 +108,41 @@ class RatioEstimator(BaseEstimator):
         points = as_points(in_column_order(x, "x", self.columns_), "x", self.n_features_in_)
         values = self._ratio(self._prepared(points))
         return np.maximum(values, 0) if clip else values
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        """Once it is fitted, one line on what it found follows scikit-learn's."""
+        if not hasattr(self, "weights_"):
+            return super().__repr__(N_CHAR_MAX)
+        found = [f"{name}={words}" for name, words in self._tuned().items()]
+        found.append(f"effective sample size {self._effective_size()}")
+        if count := len(self.warnings_):
+            found.append(f"{count} {'warning' if count == 1 else 'warnings'} in warnings_")
+        return f"<{super().__repr__(N_CHAR_MAX)} fitted: {', '.join(found)}>"
+
+    def _repr_html_(self) -> str:
+        if not hasattr(self, "weights_"):
+            return summary_html(
+                f"{self!r}, not fitted", {name: brief(v) for name, v in self.get_params(False).items()}
+            )
+        rows = self._tuned() | {"weights_": f"{brief(self.weights_)}, with mean {self.weights_.mean():.3g}"}
+        rows |= {
+            "effective sample size": self._effective_size(),
+            "warnings_": " ".join(self.warnings_) or "none",
+        }
+        return summary_html(f"{super().__repr__()}, fitted", rows)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """In place of scikit-learn's diagram, which is mostly styles and shows no warnings."""
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _tuned(self) -> dict[str, str]:
+        """What each argument that was left at None came to."""
+        names = [f"{name}_" for name, value in self.get_params(deep=False).items() if value is None]
+        found = {name: getattr(self, name, None) for name in (*names, "choice_")}
+        return {name: brief(value) for name, value in found.items() if value is not None}
+
+    def _effective_size(self) -> str:
+        return f"{effective_sample_size(self.weights_):,.0f} of {len(self.weights_):,}"
 
     def _fit(self, source: Array, target: Array) -> Array:
         """Learn the ratio, and return its unclipped values at the source points."""

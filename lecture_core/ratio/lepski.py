@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecture_core.checks import Array, as_vector, check_number
+from lecture_core.summaries import summarised
 
 
 def lepski_at(x: float, source: Array, target: Array, radii: Array, z: float) -> tuple[float, float]:
@@ -46,6 +47,9 @@ class LepskiCurve(NamedTuple):
     estimates: Array
     low: Array
     high: Array
+
+    def __repr__(self) -> str:
+        return repr(summarised(self))
 
 
 def lepski_curve(

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from lecture_core.cautions import Caution, GridEdge
 from lecture_core.checks import Array
 from lecture_core.kernels import median_distance
+from lecture_core.summaries import Summarised, brief
 
 #: Gains that are worth a warning: in a held-out loss, and in log evidence.
 CLEAR_LOSS, CLEAR_EVIDENCE = 0.02, 1.0
@@ -28,8 +29,8 @@ def bandwidth_grid(multiples: ArrayLike, given: float | None, source: Array, tar
     return Grid(typical * np.asarray(multiples), typical)
 
 
-@dataclass(frozen=True, eq=False)
-class Tuning:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning(Summarised):
     """A grid search. ``losses`` has one axis for each grid, in order; lower is better, ∞ is unusable."""
 
     grids: Mapping[str, Array]
@@ -39,6 +40,12 @@ class Tuning:
     def best(self) -> dict[str, float]:
         position = np.unravel_index(np.argmin(self.losses), self.losses.shape)
         return {name: float(grid[i]) for (name, grid), i in zip(self.grids.items(), position, strict=True)}
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        return f"Tuning over {self.losses.size:,} settings", {
+            "best": brief(self.best),
+            **super()._summary()[1],
+        }
 
     def edge_warnings(self, clear_gain: float, closed: Collection[str] = ()) -> list[Caution]:
         """One for each rising grid whose first value beats the rest by ``clear_gain``.

@@ -1,8 +1,9 @@
 """A covariate-shift problem: two laws of x, and one law of y given x."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Literal
 
 import numpy as np
@@ -14,13 +15,14 @@ from sklearn.base import clone
 from lecture_core.checks import Array, as_numbers, check_choice, check_count, check_number
 from lecture_core.scenarios import ratio_moments
 from lecture_core.scenarios.laws import Law
+from lecture_core.summaries import Summarised, brief
 
 Domain = Literal["source", "target"]
 _DOMAINS: tuple[Domain, Domain] = ("source", "target")
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Summarised):
     """Inputs of shape (n, d) and outcomes of shape (n,). In practice ``y_target`` is not seen."""
 
     x_source: Array
@@ -28,15 +30,22 @@ class Sample:
     x_target: Array
     y_target: Array
 
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        sizes = f"{len(self.x_source):,} source and {len(self.x_target):,} target points"
+        return f"Sample of {sizes}", super()._summary()[1]
 
-@dataclass(frozen=True, eq=False)
-class Batch:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch(Summarised):
     """Independent samples, stacked on a first axis for vectorised studies. Iterate to get each one."""
 
     x_source: Array
     y_source: Array
     x_target: Array
     y_target: Array
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        return f"Batch of {len(self):,} samples", super()._summary()[1]
 
     def __len__(self) -> int:
         return len(self.x_source)
@@ -45,8 +54,8 @@ class Batch:
         return map(Sample, self.x_source, self.y_source, self.x_target, self.y_target)
 
 
-@dataclass(frozen=True, eq=False)
-class Scenario:
+@dataclass(frozen=True, eq=False, repr=False)
+class Scenario(Summarised):
     """Independent input coordinates, with one law each in ``source`` and in ``target``.
 
     ``mean_function`` maps points of shape (..., d) to E[y | x]. Outcomes add normal noise of
@@ -176,6 +185,24 @@ class Scenario:
         both = np.r_[masses * truth, masses * (1 - truth)]
         return clone(learner).fit(np.vstack([points, points]), labels, sample_weight=both)
 
+    def _headline(self) -> str:
+        inputs = "1 input" if self.dimension == 1 else f"{self.dimension} inputs"
+        return (
+            f"Scenario with {inputs} and {'two classes' if self.is_classification else 'a numeric outcome'}"
+        )
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        rows: dict[str, str] = {domain: _in_words(self._laws(domain)) for domain in _DOMAINS}
+        if self.noise is not None:
+            rows["noise"] = f"normal, with standard deviation {self.noise:g}"
+        if not self.has_ratio:
+            return self._headline(), rows | {
+                "ratio": f"none: {self.uncovered:.0%} of the target is uncovered"
+            }
+        return self._headline(), rows | {
+            name: brief(getattr(self, name)) for name in ("ratio_bound", "kl_divergence")
+        }
+
     def _predict(self, model: Any, points: Array) -> Array:
         if callable(model):
             return np.asarray(model(points), dtype=float).reshape(len(points))
@@ -213,6 +240,13 @@ class Scenario:
         if points.shape[-1] != self.dimension:
             raise ValueError(f"x has {points.shape[-1]} column(s), but the scenario has {self.dimension}.")
         return points
+
+
+def _in_words(laws: tuple[Law, ...]) -> str:
+    """One distribution for each input, with a count for those that repeat."""
+    runs = [(words, len(list(same))) for words, same in groupby(brief(law, depth=3) for law in laws)]
+    named = ", ".join(words if count == 1 else f"{count} × {words}" for words, count in runs[:3])
+    return named if len(runs) <= 3 else f"{named}, …"
 
 
 def _product_rule(laws: tuple[Law, ...]) -> tuple[Array, Array]:

@@ -24,26 +24,37 @@ _OTHER_AXES = "The pinned picture has other axes, so its curves are not drawn. T
 def overlaid(picture: Picture, display: Display) -> tuple[Display, list[Run]]:
     """Also the further runs that the script must make."""
     view, settings, runs = picture.view, picture.settings, []
-    charts, readouts = [_own_copy(chart) for chart in display.charts], display.readouts
-    seeds, earlier = picture.earlier_seeds or (), {}
-    for seed in seeds:
+    earlier, pinned = {}, None
+    for seed in picture.earlier_seeds or ():
         draw = replace(settings, seed=seed)  # type: ignore[call-arg]
-        shown = _display(view, draw)
-        earlier[f"Seed {seed}"] = shown
-        runs.append(Run(f"Seed {seed}, ", draw, shown.readouts[: max(shown.front, 1)]))
-    for chart, alike in _alike(charts, earlier):
-        _add_traces(chart, alike, len(seeds))
+        shown = earlier[seed] = _display(view, draw)
+        runs.append(Run(f"Seed {seed}, ", draw, shown.readouts[: max(shown.front, 1)], "charts.keep"))
     if picture.pinned is not None:
-        pinned, label = _display(view, picture.pinned), _label(picture.pinned, settings)
-        pairs = list(_alike(charts, {_PINNED: pinned}))
+        pinned = picture.pinned, _display(view, picture.pinned)
+        runs.append(Run("Pinned, ", picture.pinned, pinned[1].readouts, "charts.pin"))
+    return with_overlays(settings, display, earlier, pinned), runs
+
+
+def with_overlays(
+    settings: Settings,
+    display: Display,
+    earlier: Mapping[int, Display],
+    pinned: tuple[Settings, Display] | None,
+) -> Display:
+    """``earlier`` holds the display of each kept draw under its seed."""
+    charts, readouts = [_own_copy(chart) for chart in display.charts], display.readouts
+    for chart, alike in _alike(charts, {f"Seed {seed}": shown for seed, shown in earlier.items()}):
+        _add_traces(chart, alike, len(earlier))
+    if pinned is not None:
+        label, before = _label(pinned[0], settings), pinned[1]
+        pairs = list(_alike(charts, {_PINNED: before}))
         for chart, alike in pairs:
             _add_ghost(chart, alike[_PINNED], label)
         if not pairs:
             display = replace(display, warnings=[*display.warnings, _OTHER_AXES])
-        then = {readout.label: readout.value for readout in pinned.readouts}
+        then = {readout.label: readout.value for readout in before.readouts}
         readouts = [_against(readout, then.get(readout.label)) for readout in readouts]
-        runs.append(Run("Pinned, ", picture.pinned, pinned.readouts))
-    return replace(display, charts=charts, readouts=readouts), runs
+    return replace(display, charts=charts, readouts=readouts)
 
 
 def differences(pinned: Settings, settings: Settings) -> str:

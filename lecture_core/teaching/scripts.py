@@ -1,4 +1,5 @@
-"""The script that a page offers: its experiment's source, a call with the settings, and the readouts."""
+"""The script that a page offers: its experiment's source, a call with the settings, the readouts and the
+charts."""
 
 import inspect
 import re
@@ -6,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import lecture_core
 from lecture_core.teaching.display import Readout
@@ -19,6 +21,8 @@ class Run(NamedTuple):
     prefix: str
     settings: Settings
     readouts: Sequence[Readout]
+    #: The call that hands its result to the charts.
+    draw: str = "charts = notebook.ViewCharts"
 
 
 def arguments(experiment: Callable[..., Any], settings: Settings) -> dict[str, Any]:
@@ -30,25 +34,50 @@ def arguments(experiment: Callable[..., Any], settings: Settings) -> dict[str, A
     }
 
 
-def write_script(experiment: Callable[..., Any], runs: Sequence[Run]) -> str:
+def write_script(experiment: Callable[..., Any], runs: Sequence[Run], address: str = "") -> str:
+    """With the ``address`` of a view, the script ends by drawing that view's charts."""
     imports, definitions = excerpt(experiment)
-    calls = "\n\n".join(_run(experiment, run) for run in runs)
+    calls = "\n\n".join(_run(experiment, run, address) for run in runs) + (
+        "\ncharts.show()" if address else ""
+    )
     modules = {name for name in lecture_core.__all__ if re.search(rf"[ (]{name}\.", calls)}
     header = _imports(imports | {Import("lecture_core", name) for name in modules})
     return header + _spaced([*definitions, calls]) + "\n"
 
 
-def _run(experiment: Callable[..., Any], run: Run) -> str:
+def standalone(function: Callable[..., Any]) -> str:
+    """A function's source, after the imports and definitions that it needs."""
+    imports, definitions = excerpt(function)
+    return "\n\n\n".join(filter(None, [_imports(imports), *definitions]))
+
+
+def _run(experiment: Callable[..., Any], run: Run, address: str) -> str:
     parameters, built = list(inspect.signature(experiment).parameters), run.settings.built()
     lines: list[str] = []
+    others = []
     for name, part in reversed(built.items()):  # a part may be built from earlier ones
         if name in parameters or re.search(rf"\b{name}\b", "".join(lines)):
             lines.insert(0, f"{name} = {part.code}")
+            if name not in parameters and "baseline" not in parameters:  # which holds the others
+                others.append(f"{name}={name}")
     given = [
-        name if name in built else f"{name}={_literal(getattr(run.settings, name))}" for name in parameters
+        f"{name}={name if name in built else _literal(getattr(run.settings, name))}" for name in parameters
     ]
-    lines.append(call(f"result = {experiment.__name__}(", given, ")"))
-    return "\n".join(lines + [_print(run.prefix, readout) for readout in run.readouts if readout.code])
+    lines += [call("inputs = dict(", given, ")"), f"result = {experiment.__name__}(**inputs)"]
+    lines += [_print(run.prefix, readout) for readout in run.readouts if readout.code]
+    if address:
+        drawn = [f'"{address}{changes(run.settings)}"', "result", *others, "**inputs"]
+        lines.append(call(f"{run.draw}(", drawn, ")"))
+    return "\n".join(lines)
+
+
+def changes(settings: Settings) -> str:
+    """The part of a link that gives the settings which are not at their defaults."""
+    values = (
+        (name, control, getattr(settings, name)) for name, control in settings.active_controls().items()
+    )
+    changed = {name: control.spell(value) for name, control, value in values if value != control.default}
+    return f"&{urlencode(changed, safe=',')}" if changed else ""
 
 
 def _literal(value: Any) -> str:

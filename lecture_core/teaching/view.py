@@ -1,11 +1,13 @@
 """A view: one experiment, with its settings and the way that it is shown."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from lecture_core.checks import Underdetermined
 from lecture_core.progress import checkpoint
+from lecture_core.summaries import summarised
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.scripts import Run, arguments, write_script
 from lecture_core.teaching.settings import Settings
@@ -49,16 +51,23 @@ class View(Generic[S, R]):
         return settings
 
     def run(self, settings: S) -> R:
+        """The experiment's result, which displays briefly."""
+        return summarised(self._result(settings))
+
+    def _result(self, settings: S) -> R:
         return self.experiment(**arguments(self.experiment, settings))
 
     def display(self, settings: S) -> Display:
         checkpoint()  # a frame with a pin and kept draws makes ten displays
         try:
-            result = self.run(settings)
+            result = self._result(settings)
             checkpoint()
-            display = self.present(settings, result)
+            return self.display_of(settings, result)
         except Underdetermined:
-            display = Display([], [], TOO_FEW)
+            return Display(settings.equip([]), [], TOO_FEW)
+
+    def display_of(self, settings: S, result: R) -> Display:
+        display = self.present(settings, result)
         return replace(display, charts=settings.equip(display.charts))
 
     @property
@@ -67,7 +76,15 @@ class View(Generic[S, R]):
         return "seed" in self.settings.controls() and not self.slow
 
     def script(self, settings: S, display: Display, further: Sequence[Run] = ()) -> str:
-        return write_script(self.experiment, [Run("", settings, display.readouts), *further])
+        return write_script(self.experiment, [Run("", settings, display.readouts), *further], self._address)
+
+    @property
+    def _address(self) -> str:
+        """The link to this view, with no settings. It is empty outside the lessons."""
+        lesson = re.match(r"lecture_core\.lessons\.(\w+)", self.experiment.__module__)
+        if not lesson:
+            return ""
+        return f"{'./' if lesson[1] == 'start' else lesson[1].replace('_', '-')}?view={self.id}"
 
 
 AnyView: TypeAlias = View[Any, Any]

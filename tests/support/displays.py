@@ -7,6 +7,7 @@ import re
 from contextlib import redirect_stdout
 from importlib import import_module
 from types import ModuleType
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ import pytest
 import lecture_core
 from lecture_core.teaching.view import TOO_FEW
 
-LONGEST_SCRIPT = 90
+LONGEST_SCRIPT = 100
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
 
 
@@ -64,9 +65,10 @@ def check_script(script, display):
 
 
 def run_script(script):
-    """What it prints."""
+    """What it prints. Its charts take as long again, so they are left to
+    tests/notebook/test_view_charts.py."""
     namespace = {}
-    with redirect_stdout(io.StringIO()) as output:
+    with redirect_stdout(io.StringIO()) as output, patch("lecture_core.notebook.ViewCharts", create=True):
         exec(script, namespace)
     _check_public(script, namespace)
     return output.getvalue()
