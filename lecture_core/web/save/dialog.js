@@ -1,4 +1,4 @@
-// The dialog that saves what is on the page: its charts, a handout, or the view as one file.
+// The dialog that saves what is on the page: its charts, a handout, or the view as one file or a notebook.
 
 import { shownCharts } from "../charts/figure.js";
 import { asCsv } from "../core/csv.js";
@@ -7,6 +7,7 @@ import { openDialog } from "../page/dialog.js";
 import { button, download, element, findAll, say } from "../page/dom.js";
 import { showHandout } from "./handout.js";
 import { chartImage, SLIDE } from "./image.js";
+import { asNotebook } from "./notebook.js";
 
 /**
  * @import { App } from "../core/app.js"
@@ -99,6 +100,25 @@ function singleFileRow(app, picture, status, signal) {
 }
 
 /**
+ * The link and the script both come from the frame on show, so they agree even while another is computed.
+ * @param {App} app
+ * @param {Picture} picture
+ * @param {HTMLElement} status
+ */
+function notebookRow({ course }, picture, status) {
+  const onclick = () => {
+    const { lesson, view, frameOfView: frame } = picture;
+    if (!frame?.script || frame.failed) {
+      return say(status, "failure", "This picture is not ready, so there is nothing to save yet.");
+    }
+    const place = course.outline.places.find(({ id }) => id === `${lesson.name}.${view.id}`);
+    const link = `${lesson.address || "./"}?${new URLSearchParams(frame.link)}`;
+    download(`${lesson.name}-${view.id}.ipynb`, asNotebook(place?.title ?? view.id, link, frame.script));
+  };
+  return row("This view, with its code, for Jupyter", button("Notebook", { onclick }));
+}
+
+/**
  * A lesson as a tour of those of its views that the host has.
  * @param {App} app
  * @param {string} lesson
@@ -134,6 +154,7 @@ export function offerSaving(app, root, charts = shownCharts()) {
       rows.push(row(`${what}, to print`, handout(lesson, true, "Handout of the lesson")));
     rows.push(singleFileRow(app, picture, status, closing.signal));
   }
+  if (picture && !picture.lesson.isGame) rows.push(notebookRow(app, picture, status));
   const tour = guide.chosen;
   if (tour) rows.push(row(`“${tour.title}”, to print`, handout(tour, false, "Handout of the tour")));
   const dialog = openDialog(
