@@ -1,6 +1,6 @@
 """Build it: a student writes a method elsewhere, and its weights are judged here. No code is run."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from textwrap import fill
@@ -34,8 +34,8 @@ class Verdict(NamedTuple):
 Samples = tuple[Array, Array]
 
 
-def samples(seed: int = 0) -> Samples:
-    sample = shimodaira().draw(N_SOURCE, N_TARGET, seed=seed)
+def samples(seed: int = 0, n_source: int = N_SOURCE, n_target: int = N_TARGET) -> Samples:
+    sample = shimodaira().draw(n_source, n_target, seed=seed)
     return sample.x_source.round(3), sample.x_target.round(3)
 
 
@@ -44,18 +44,33 @@ class Build:
     #: The plain form, and the arguments that the ``task`` states in Markdown.
     function: Callable[..., Array]
     arguments: Mapping[str, Any]
-    task: str
+    task: str = ""
     #: The starter script's settings, and the steps that it leaves as comments.
-    starter: str
+    starter: str = ""
     #: What to say of weights that these other arguments, or this other function, would give.
     slips: Mapping[str, Mapping[str, Any] | Callable[[Array, Array], Array]] = field(default_factory=dict)
     #: Where solvers stop at different weights: what keeps these from being as good as ours, if anything.
-    shortfall: Callable[[Array, Array, Samples], str] | None = None
+    shortfall: Callable[[Array, "Build"], str] | None = None
+    #: Other values of the arguments, to try a student's function with. Each is added to those before it.
+    variations: Sequence[tuple[str, Any]] = ()
+    #: What the arguments of a student's function stand for, in Markdown.
+    meanings: str = ""
+    #: How far short of the optimum a solver may stop, where there is a ``shortfall``.
+    solver_gap: float = SOLVER_GAP
     points: Samples = field(default_factory=samples)
 
     def on(self, points: Samples) -> "Build":
-        """The same task on other points, of the same sizes."""
+        """The same task on other points."""
         return replace(self, points=points)
+
+    def using(self, **arguments: Any) -> "Build":
+        """The same task with other arguments. The slips are stated for the first ones, so they go."""
+        return replace(self, arguments={**self.arguments, **arguments}, slips={})
+
+    @property
+    def parameters(self) -> str:
+        """Those of the function that a student writes."""
+        return f"source, target, *, {', '.join(self.arguments)}"
 
     @cached_property
     def weights(self) -> Array:
@@ -69,8 +84,8 @@ class Build:
         return self.judge_weights(given)
 
     def judge_weights(self, given: Array) -> Verdict:
-        if len(given) != N_SOURCE:
-            return Verdict(False, _miscount(given))
+        if len(given) != len(self.points[0]):
+            return Verdict(False, _miscount(given, *map(len, self.points)))
         if not (np.abs(given) <= 1e12).all():
             return Verdict(False, "One weight is above 10¹². Look for a division by something near zero.")
         if self._accepts(given):
@@ -81,7 +96,7 @@ class Build:
 
     def _accepts(self, given: Array, slack: float = 1) -> bool:
         if self.shortfall:
-            return not self.shortfall(given, self.weights, self.points)
+            return not self.shortfall(given, self)
         return _close(given, self.weights, slack)
 
     def _diagnoses(self, given: Array) -> Iterator[str]:
@@ -95,7 +110,7 @@ class Build:
                 yield message
         right = self.weights
         if given.sum() > 0 and self._accepts(given * right.sum() / given.sum(), slack=2):
-            yield _misscaled(given, given.sum() / right.sum())
+            yield _misscaled(given, given.sum() / right.sum(), len(self.points[0]) / len(self.points[1]))
         if _close(np.sort(given), np.sort(right)):
             yield "The values are right, but in another order. Keep the order of the sample's source points."
         if _reversed(given, right):
@@ -104,7 +119,7 @@ class Build:
                 "the source and the target. The ratio is the target's density over the source's."
             )
         if self.shortfall:
-            yield self.shortfall(given, right, self.points)
+            yield self.shortfall(given, self)
         worst = int(np.abs(given - right).argmax())
         yield (
             f"They differ most at source point {worst + 1}, where x = {self.points[0][worst, 0]:g}: "
@@ -114,7 +129,12 @@ class Build:
     def _chart(self, given: Array) -> Chart:
         x, top = self.points[0], 1.3 * self.weights.max()
         alt = "Your weights as dots, and ours as rings, at the source points."
-        chart = Chart("Your weights", Axis("x", (-0.8, 2.0)), Axis("weight", (-0.08 * top, top)), alt=alt)
+        chart = Chart(
+            "Your weights",
+            Axis("x", (min(-0.8, x.min() - 0.1), max(2.0, x.max() + 0.1))),
+            Axis("weight", (-0.08 * top, top)),
+            alt=alt,
+        )
         chart.points(x, self.weights, Role.ESTIMATE, "Ours", size=12, opacity=0.9, symbol="circle-open")
         return chart.points(x, given, Role.RIVAL, "Yours", opacity=0.9, symbol="circle", pin=True)
 
@@ -135,9 +155,18 @@ class Build:
         )
 
 
+def kernel_slips(bandwidth: float) -> dict[str, dict[str, float]]:
+    """The usual ways to mistype a Gaussian basis function."""
+    right = "exp(−d²/2σ²), at a distance d."
+    return {
+        f"You have used σ as a variance. The basis function is {right}": {"bandwidth": bandwidth**0.5},
+        f"The 2 is missing from your basis function. It is {right}": {"bandwidth": bandwidth / 2**0.5},
+    }
+
+
 def sample_csv(points: Samples) -> str:
     source, target = ([f"{value:g}" for value in x[:, 0]] for x in points)
-    rows = zip(source, target + [""] * (N_SOURCE - N_TARGET), strict=True)
+    rows = zip(source, target + [""] * (len(source) - len(target)), strict=True)
     return "source,target\n" + "".join(f"{one},{other}\n" for one, other in rows)
 
 
@@ -154,19 +183,20 @@ def _reversed(given: Array, right: Array) -> bool:
     return bool(np.corrcoef(rankdata(given[sizeable]), rankdata(right[sizeable]))[0, 1] < -0.6)
 
 
-def _miscount(given: Array) -> str:
+def _miscount(given: Array, n_source: int, n_target: int) -> str:
     count = f"There {'is 1 number' if len(given) == 1 else f'are {len(given):,} numbers'} here"
     causes = {
-        N_TARGET: "That is the number of target points. Either you have swapped the source and the target, "
+        n_target: "That is the number of target points. Either you have swapped the source and the target, "
         "or you have evaluated the ratio at the target points.",
-        N_SOURCE + N_TARGET: "That is both samples together: give the weights of the source points alone.",
-        N_SOURCE + 1: "If the first is a column's name, delete it.",
+        n_source + n_target: "That is both samples together: give the weights of the source points alone.",
+        n_source + 1: "If the first is a column's name, delete it.",
     }
-    return f"{count}, and the source has {N_SOURCE} points. {causes.get(len(given), '')}".strip()
+    return f"{count}, and the source has {n_source} points. {causes.get(len(given), '')}".strip()
 
 
-def _misscaled(given: Array, factor: float) -> str:
-    prior, opening = N_SOURCE / N_TARGET, "The shape is right, but"
+def _misscaled(given: Array, factor: float, prior: float) -> str:
+    """``prior`` is n₁/n₀."""
+    opening = "The shape is right, but"
     for value, expected, cause in (
         (given.sum(), 1, "these add up to 1. A ratio averages about 1, so they should add up to about n₁."),
         (

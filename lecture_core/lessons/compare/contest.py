@@ -53,14 +53,33 @@ def weigh(scenario: Scenario, case: Case, name: str, published: bool) -> tuple[A
     return fit.weights_, notes | {"time": 1000 * (time.thread_time() - started)}
 
 
+def scores(scenario: Scenario, learner: Any, sample: Sample, truth: Array | None, w: Array) -> Record:
+    risk = scenario.risk(clone(learner).fit(sample.x_source, sample.y_source, w))
+    error = {} if truth is None else {"error": ratio_error(w, truth)}
+    return error | {"risk": risk, "ess": effective_sample_size(w)}
+
+
 @lru_cache(maxsize=2048)
 def trial(scenario: Scenario, learner: Any, case: Case, name: str, published: bool) -> Record:
     (sample, truth), (w, notes) = draw(scenario, case), weigh(scenario, case, name, published)
-    if w is None:
-        return notes
-    risk = scenario.risk(clone(learner).fit(sample.x_source, sample.y_source, w))
-    error = {} if truth is None else {"error": ratio_error(w, truth)}
-    return notes | error | {"risk": risk, "ess": effective_sample_size(w)}
+    return notes if w is None else notes | scores(scenario, learner, sample, truth, w)
+
+
+def cases(baseline: Comparison, repeats: int, seed: int) -> list[Case]:
+    """A new seed changes every draw, and more draws keep the earlier ones."""
+    n1, n0 = len(baseline.sample.x_source), len(baseline.sample.x_target)
+    return [(n1, n0, seed + 1000 * k) for k in range(repeats)]
+
+
+def tally(trials: dict[str, list[Record]], best_risk: float) -> Contest:
+    means: dict[str, dict[str, float]] = {measure: {} for measure in ("error", "risk", "ess", "time")}
+    for measure, found in means.items():
+        for name, rows in trials.items():
+            if all(measure in row for row in rows):  # a mean without the hard draws would be too low
+                found[name] = float(np.mean([row[measure] for row in rows]))
+    methods = trials.keys() - {NO_WEIGHTS, TRUE_WEIGHTS}
+    lowest = {m: min((means[m][k] for k in methods if k in means[m]), default=None) for m in means}
+    return Contest(trials, means, lowest, best_risk)
 
 
 @lru_cache(maxsize=64)
@@ -68,16 +87,9 @@ def experiment(
     baseline: Comparison, methods: tuple[str, ...], published: bool, repeats: int, seed: int
 ) -> Contest:
     scenario, learner = baseline.scenario, baseline.unweighted.model
-    n1, n0 = len(baseline.sample.x_source), len(baseline.sample.x_target)
     trials: dict[str, list[Record]] = {name: [] for name in (NO_WEIGHTS, *methods, TRUE_WEIGHTS)}
-    # A new seed changes every draw, and more draws keep the earlier ones.
-    jobs = [((n1, n0, seed + 1000 * k), name) for k in range(repeats) for name in trials]
+    jobs = [(case, name) for case in cases(baseline, repeats, seed) for name in trials]
+    n1 = len(baseline.sample.x_source)
     for case, name in track(jobs, f"Fitting each estimator: n = {n1}, d = {scenario.dimension}"):
         trials[name].append(trial(scenario, learner, case, name, published and name in PUBLISHED))
-    means: dict[str, dict[str, float]] = {measure: {} for measure in ("error", "risk", "ess", "time")}
-    for measure, found in means.items():
-        for name, rows in trials.items():
-            if all(measure in row for row in rows):  # a mean without the hard draws would be too low
-                found[name] = float(np.mean([row[measure] for row in rows]))
-    lowest = {m: min((means[m][k] for k in methods if k in means[m]), default=None) for m in means}
-    return Contest(trials, means, lowest, baseline.best.risk)
+    return tally(trials, baseline.best.risk)

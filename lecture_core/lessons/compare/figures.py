@@ -33,12 +33,14 @@ def measures_shown(standings: Standings, second: str) -> list[str]:
     return [m for m in wanted if any(entry.mean(m) is not None for entry in standings.entries)][:2]
 
 
-def _look(standings: Standings, name: str) -> tuple[Role, str | None]:
+def _look(standings: Standings, key: str) -> tuple[Role, str | None]:
     """The colour of an entry, and what the legend calls it."""
-    if name in (NO_WEIGHTS, TRUE_WEIGHTS):
-        return Role.UNWEIGHTED if name == NO_WEIGHTS else Role.TRUE_WEIGHTS, None
+    if key in (NO_WEIGHTS, TRUE_WEIGHTS):
+        return Role.UNWEIGHTED if key == NO_WEIGHTS else Role.TRUE_WEIGHTS, None
+    if yours := [entry.key for entry in standings.entries if entry.is_yours]:
+        return (Role.ESTIMATE, "Yours") if key in yours else (Role.RIVAL, "The course's estimators")
     measure, words = ("error", "ratio error") if standings.has_truth else ("risk", "risk")
-    if [name] == [entry.name for entry in standings.ranking(measure)[:1]]:
+    if [key] == [entry.key for entry in standings.ranking(measure)[:1]]:
         return Role.ESTIMATE, f"Lowest {words}"
     return Role.RIVAL, "Other estimators"
 
@@ -63,7 +65,7 @@ def row_chart(standings: Standings, measure: str) -> Chart:
             if entry.refusals:
                 chart.label(axis.pin(-1)[0], row, "no weights found", Role.DANGER, xanchor="left")
             continue
-        role, legend = _look(standings, entry.name)
+        role, legend = _look(standings, entry.key)
         if standings.draws > 1:
             each = axis.pin(values[:_DRAWS_SHOWN])
             chart.points(each, np.full(len(each), row), role, size=6, opacity=0.25, symbol="circle")
@@ -105,6 +107,7 @@ def curve_chart(contests: Mapping[int, Standings], marked: int, measure: str, ag
         for entry in standings.entries:
             if (values := entry.values(measure)) is not None:
                 curves.setdefault(entry.name, {})[step] = values
+    keys = {entry.name: entry.key for standings in contests.values() for entry in standings.entries}
     means = {name: [values.mean() for values in curve.values()] for name, curve in curves.items()}
     drawn, first, last = np.concatenate(list(means.values())), min(contests), max(contests)
     limits = (max(drawn.min(), 1e-4) / 1.5, max(drawn.max(), 1e-3) * 1.5)
@@ -117,7 +120,7 @@ def curve_chart(contests: Mapping[int, Standings], marked: int, measure: str, ag
 
     heights = _label_heights(vertical, [curve[-1] for curve in means.values()])
     for (name, curve), height, symbol in zip(curves.items(), heights, cycle(_SYMBOLS)):
-        role, steps = _look(contests[marked], name)[0], list(curve)
+        role, steps = _look(contests[marked], keys[name])[0], list(curve)
         leads = role is Role.ESTIMATE
         error = margin(list(curve.values()), axis=1) if leads and contests[marked].draws > 1 else None
         dash = "solid" if role is Role.RIVAL else None

@@ -1,6 +1,8 @@
 """A contest as the page reads it: named entries, and their ranking."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +19,7 @@ class Entry:
     key: str
     name: str
     contest: Contest
+    is_yours: bool = False
 
     @property
     def trials(self) -> list[Record]:
@@ -49,9 +52,26 @@ class Entry:
 
 
 class Standings:
-    def __init__(self, contest: Contest, published: bool) -> None:
+    def __init__(self, contest: Contest, published: bool, yours: Mapping[str, str] | None = None) -> None:
+        """``yours`` names a student's own entries, by their keys in the contest."""
         self.contest, self.published = contest, published
-        plain, *self.estimators, truth = (Entry(k, _name(k, published), contest) for k in contest.trials)
+        yours = yours or {}
+        self._enter(
+            [
+                Entry(
+                    key, yours[key] if key in yours else _name(key, published, yours), contest, key in yours
+                )
+                for key in contest.trials
+            ]
+        )
+
+    def renamed(self, rename: Callable[[str], str]) -> "Standings":
+        other, entries = copy(self), (self.unweighted, *self.estimators, self.truly_weighted)
+        other._enter([replace(entry, name=rename(entry.name)) for entry in entries])
+        return other
+
+    def _enter(self, entries: list[Entry]) -> None:
+        plain, *self.estimators, truth = entries
         self.unweighted, self.truly_weighted = plain, truth
         self.draws, self.has_truth = len(plain.trials), not truth.refusals
         self.entries = [plain, *self.estimators, *[truth] * self.has_truth]
@@ -62,7 +82,11 @@ class Standings:
         return sorted(scored, key=lambda entry: round((entry.mean(measure) or 0.0) / TIE))
 
 
-def _name(key: str, published: bool) -> str:
-    if key in (NO_WEIGHTS, TRUE_WEIGHTS):
-        return key
-    return NAMES[key] + (" (published)" if published else " (default)") * (key in PUBLISHED)
+def _name(key: str, published: bool, yours: Mapping[str, str]) -> str:
+    """A name that a student has used stays theirs."""
+    name = key if key in (NO_WEIGHTS, TRUE_WEIGHTS) else NAMES[key]
+    if key in PUBLISHED:
+        name += " (published)" if published else " (default)"
+    while name in yours.values():
+        name += " (course)"
+    return name

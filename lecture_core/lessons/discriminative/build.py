@@ -1,6 +1,7 @@
 """The exercise in which the student writes the method."""
 
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 
 from lecture_core.checks import Array
 from lecture_core.ratio import classifier_weights
@@ -9,7 +10,7 @@ from lecture_core.teaching.builds import Build
 
 def _probabilities(source: Array, target: Array) -> Array:
     """Of being from the source."""
-    return 1 / (1 + BUILD.weights * len(target) / len(source))
+    return 1 / (1 + BUILD.on((source, target)).weights * len(target) / len(source))
 
 
 BUILD: Build = Build(
@@ -32,4 +33,7 @@ BUILD: Build = Build(
             lambda source, target: 1 - _probabilities(source, target)
         ),
     },
+    meanings="`classifier` is a scikit-learn classifier that is not fitted yet. For the task above it is "
+    "an unregularised logistic regression. Fit the one that you are given.",
+    variations=[("classifier", GaussianNB())],
 )

@@ -21,4 +21,6 @@ radius, threshold = 0.2505, 0.16  # no two points are exactly this far apart
         "The threshold is missing: a ball with too small a share of the source gives 0.": {"threshold": 0},
         "Your radius is half of what it should be: r is not the diameter.": {"radius": 0.12525},
     },
+    meanings=r"`radius` is $r$, and `threshold` is $\alpha$.",
+    variations=[("radius", 0.1505), ("threshold", 0.06)],
 )

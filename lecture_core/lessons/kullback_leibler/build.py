@@ -5,35 +5,33 @@ from scipy.optimize import nnls
 
 from lecture_core.checks import Array
 from lecture_core.kernels import Gaussian
-from lecture_core.ratio import kliep_weights
-from lecture_core.teaching.builds import ROUNDING, SOLVER_GAP, Build, Samples
-
-_BANDWIDTH = 0.3
+from lecture_core.ratio import kliep_weights, nwj_weights
+from lecture_core.teaching.builds import ROUNDING, Build, kernel_slips
 
 
-def _extended(weights: Array, points: Samples) -> tuple[Array, Array]:
+def _extended(weights: Array, build: Build) -> tuple[Array, Array]:
     """The sum of basis functions nearest to ``weights``, at the source points and at the target points."""
-    source, target = points
-    on_source, on_target = (Gaussian(_BANDWIDTH)(x, target) for x in (source, target))
+    source, target = build.points
+    on_source, on_target = (Gaussian(build.arguments["bandwidth"])(x, target) for x in (source, target))
     alpha = nnls(on_source, weights, maxiter=1000)[0]
     return on_source @ alpha, on_target @ alpha
 
 
-def _objective(weights: Array, points: Samples) -> float:
-    at_source, at_target = _extended(weights, points)
+def _objective(weights: Array, build: Build) -> float:
+    at_source, at_target = _extended(weights, build)
     return float(np.log(at_target / at_source.mean()).mean())
 
 
-def _shortfall(given: Array, best: Array, points: Samples) -> str:
+def _shortfall(given: Array, build: Build) -> str:
     if abs(given.mean() - 1) > ROUNDING:
         return f"They average {given.mean():.3g}. The normalisation constraint makes them average 1."
-    if np.abs(_extended(given, points)[0] - given).max() > 2 * ROUNDING:
+    if np.abs(_extended(given, build)[0] - given).max() > 2 * ROUNDING:
         return (
             "No sum of these Gaussians with α ≥ 0 gives your weights. Check that there is one on every "
-            f"target point, that σ = {_BANDWIDTH:g}, and that no α is negative."
+            f"target point, that σ = {build.arguments['bandwidth']:g}, and that no α is negative."
         )
-    reached, most = _objective(given, points), _objective(best, points)
-    if most - reached < SOLVER_GAP * most:  # equal weights reach 0
+    reached, most = _objective(given, build), _objective(build.weights, build)
+    if most - reached < build.solver_gap * most:  # equal weights reach 0
         return ""
     return (
         f"They meet the constraints, but the target's mean of log ŵ is about {reached:.3f}, where {most:.3f} "
@@ -43,7 +41,7 @@ def _shortfall(given: Array, best: Array, points: Samples) -> str:
 
 BUILD = Build(
     kliep_weights,
-    {"bandwidth": _BANDWIDTH},
+    {"bandwidth": 0.3},
     task=r"Centre a Gaussian basis function with $\sigma = 0.3$, in the units of $x$, on every target point. "
     r"Their sum with coefficients $\alpha \ge 0$ is $\hat w$. Maximise the target's mean of $\log \hat w$, "
     r"while the source's mean of $\hat w$ is 1. Give $\hat w$ at the source points. Any solver will do: your "
@@ -56,13 +54,19 @@ bandwidth = 0.3
 #    cvxpy or scipy.optimize.minimize can do that.
 # 3. Evaluate w at the source points.
 """,
-    slips={
-        "You have used σ as a variance. The basis function is exp(−d²/2σ²), at a distance d.": {
-            "bandwidth": 0.3**0.5
-        },
-        "The 2 is missing from your basis function. It is exp(−d²/2σ²), at a distance d.": {
-            "bandwidth": 0.3 / 2**0.5
-        },
-    },
+    slips=kernel_slips(0.3),
+    meanings=r"`bandwidth` is $\sigma$.",
     shortfall=_shortfall,
+    variations=[("bandwidth", 0.15)],
+)
+
+#: No page sets this task, but a notebook can check it.
+NWJ = Build(
+    nwj_weights,
+    {"bandwidth": 0.3, "penalty": 0.1},
+    slips={
+        "Your λ is twice what it should be. The penalty is (λ/2)‖g‖².": {"penalty": 0.2},
+        **kernel_slips(0.3),
+    },
+    variations=[("bandwidth", 0.6), ("penalty", 0.02)],
 )

@@ -17,4 +17,6 @@ BUILD = Build(
 # 3. Evaluate g = exp(theta · features) at the source points.
 """,
     slips={"The feature x² is missing.": {"degree": 1}},
+    meanings="`degree` is the highest power of $x$ among the features, which is 2 in the task above.",
+    variations=[("degree", 1)],
 )

@@ -33,4 +33,6 @@ source_bandwidth, target_bandwidth = 0.3, 0.2
             "target_bandwidth": 0.2**0.5,
         },
     },
+    meanings="`source_bandwidth` and `target_bandwidth` are the two values of $h$.",
+    variations=[("source_bandwidth", 0.15), ("target_bandwidth", 0.4)],
 )
