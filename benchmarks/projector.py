@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from lecture_core import tours
 from tests.support.browser import launch, running_app
-from tests.support.projector import misfits, present, press
+from tests.support.projector import misfits, open_and_close_vote, present, press
 
 SCREENS = ((1024, 768), (1920, 1080))
 
@@ -20,11 +20,12 @@ def main() -> None:
                 present(page, address, name)
                 stops, faulty = tours.built_in(name).stops, 0
                 for stop in stops:
-                    found = misfits(page) + (misfits(press(page, "PageDown")) if stop.question else [])
+                    found = misfits(page) + (open_and_close_vote(page) if stop.vote else [])
                     if found:
                         print(f"  {stop.link}: {found}", flush=True)
                     faulty += bool(found)
-                    press(page, "PageDown")
+                    if not stop.vote or stop.question or stop.material.prompt:
+                        press(page, "PageDown")
                 print(f"{width}×{height}, {name}: {faulty} of {len(stops)} stops do not fit", flush=True)
 
 

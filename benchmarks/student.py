@@ -33,12 +33,13 @@ class Connections:
         self.idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def ask(
-        self, path: str, headers: str = "", method: str = "GET", body: bytes = b""
+        self, path: str, headers: str = "", method: str = "GET", body: bytes = b"", packed: bool = True
     ) -> tuple[int, bytes]:
         head = (
             f"{method} {self.place.path}/{path} HTTP/1.1\r\nHost: {self.place.netloc}\r\n"
             f"Cookie: {self.cookie}\r\n"
-            f"Accept-Encoding: gzip\r\nContent-Length: {len(body)}\r\n{headers}\r\n"
+            f"Accept-Encoding: {'gzip' if packed else 'identity'}\r\nContent-Length: "
+            f"{len(body)}\r\n{headers}\r\n"
         )
         while True:
             reused = bool(self.idle)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 
 from lecture_core import outline, tours
 from lecture_core.tours import formats
-from lecture_core.tours.tour import LONGEST, MAX_STOPS, Unreadable, checked
+from lecture_core.tours.fields import LONGEST
+from lecture_core.tours.tour import CARD_LINK, MAX_STOPS, Unreadable, checked
 from tests.support.browser import ROOT
 from tests.support.lessons import random_positions
 from tests.support.routes import ask
@@ -40,7 +42,9 @@ def with_stops(*stops):
 def test_each_stop_opens_the_view_that_it_names(name):
     assert not tours.built_in(name).faults
     for stop in tours.built_in(name).stops:
-        assert dict(parse_qsl(urlsplit(stop.link).query)).get("view", "") == stop.view
+        assert (
+            stop.link == CARD_LINK or dict(parse_qsl(urlsplit(stop.link).query)).get("view", "") == stop.view
+        )
 
 
 def test_everything_is_every_view_once_in_the_order_of_the_course():
@@ -70,7 +74,42 @@ def test_tours_of_version_1_open_whole():
     assert (tour.stops[6].link, tour.stops[6].note) == ("kmm?view=weights", "Or match kernel means instead.")
     kept = json.loads((ROOT / "tests/stored/own-tours-1.json").read_bytes())["mine"]
     sent = formats.read_packed((ROOT / "tests/stored/tour-link-1.txt").read_bytes().strip())
-    assert json.loads(json.dumps(sent.written())) == kept
+    assert json.loads(json.dumps(sent.written())) == kept | {"version": 2}
+
+
+def test_tours_of_version_2_open_whole():
+    tour = tours.at_path(ROOT / "tests/stored/tour-2.toml")
+    card, asked = tour.stops
+    assert (card.link, tour.faults, asked.chart, asked.vote) == (CARD_LINK, (), 1, True)
+    assert "one line:\n\n$$\\mathbb{E}_q[\\ell]" in card.material.card
+    assert asked.material[2:] == (
+        ("It smooths them", "It sharpens them", "Nothing"),
+        "A",
+        r"It penalises $\|w\|^2$.",
+    )
+    assert formats.read_packed((ROOT / "tests/stored/tour-link-2.txt").read_bytes().strip()) == tour
+
+
+@pytest.mark.parametrize(
+    ("options", "answer"), [(["Yes", "No"], "b"), ("Yes\n\n No ", "No"), (["Yes", "", "No"], " B")]
+)
+def test_a_question_as_people_type_it_reads_as_the_clean_one(options, answer):
+    (stop,) = with_stops({"Prompt": "So?", "options": options, "ANSWER": answer, "vote": "Yes"}).stops
+    assert (stop.material.options, stop.material.answer, stop.vote) == (("Yes", "No"), "B", True)
+
+
+def test_html_in_a_card_stays_text_and_money_is_no_formula():
+    hostile = "<img src=x onerror=alert(1)> ![](https://far.example/a.png) [a](javascript:alert(1)) $<b>$"
+    stop = {
+        "card": f"{hostile}\n\n<script>1</script>",
+        "prompt": "**$5** or $10?",
+        "options": [hostile, "$x^2$"],
+    }
+    html = ask("/lab-material", "POST", body=json.dumps(stop).encode()).json
+    assert set(re.findall(r"<(\w+)", html["card"] + html["options"][0])) == {"p", "a", "span"}
+    assert 'href="javascript' not in html["card"]
+    assert html["prompt"] == "<strong>$5</strong> or $10?"
+    assert html["options"][1] == '<span class="lab-math">x^2</span>'
 
 
 @pytest.mark.parametrize(
@@ -122,6 +161,12 @@ def test_an_address_from_any_host_opens_in_this_app(pasted, link):
         ({"link": "kmm", "controls": ["sigma"]}, True, "no control “sigma”"),
         ({"link": "kmm", "titel": "x"}, True, "“titel” is no key"),
         ({"link": "kmm", "note": "x" * 400}, True, "limit of 300"),
+        ({"link": "kmm", "chart": "left"}, True, "chart must be a number up to 4"),
+        ({"link": "kmm", "vote": "maybe"}, True, "vote must be true or false"),
+        ({"prompt": "Why?", "options": ["Because"]}, True, "at least two options"),
+        ({"prompt": "Why?", "options": list("abcdefg")}, True, "may have 6 options"),
+        ({"prompt": "Why?", "options": ["x", "y"], "answer": "C"}, True, "letter of an option: A, B"),
+        ({"card": "x" * 2000}, True, "limit of 1,500"),
         ({"link": "kmm", "minutes": "five"}, True, "minutes must be a number"),
     ],
 )
@@ -149,7 +194,7 @@ def packed(data):
         ("file", b'"a".' * 100_000 + b"a = 1", "not the text of a tour"),
         ("file", b'a = """' + b'\\"""' * 50_000 + b"\\", "not valid TOML"),
         ("file", b"a = " + b"[" * 100_000, "not valid TOML"),
-        ("file", b"version = 2", "newer version"),
+        ("file", b"version = 3", "newer version"),
         ("file", b"version = 1", "no stops"),
         ("json", json.dumps({"version": 1, "stops": ["kmm"] * (MAX_STOPS + 1)}).encode(), "limit is 200"),
         ("link", packed(b" " * 4_000_000), "limit of 600 kB"),
@@ -207,6 +252,7 @@ def test_any_tour_that_saves_loads_as_the_same_tour(title, note, minutes):
     stops = [
         {"link": "kmm?view=hand", "title": title, "note": note, "controls": ["reveal"], "minutes": minutes},
         {"link": f"reference?view={note}"},
+        {"card": f"A\n{note}\nnu {title}", "prompt": f"Q{note}", "options": [f"1{title}", f"2{note}"], "vote": True},
     ]
     check_saving(checked({"version": 1, "title": title, "about": note, "stops": stops}))
 
@@ -232,7 +278,14 @@ def test_the_longest_tour_loads_as_it_was_saved(letter):
 ANYTHING = st.recursive(st.none() | st.floats() | st.text(), lambda inner: st.lists(inner, max_size=3))
 
 
-@given(st.dictionaries(st.sampled_from(["link", "title", "question", "controls", "minutes"]), ANYTHING))
+@given(
+    st.dictionaries(
+        st.sampled_from(
+            ["link", "title", "question", "controls", "minutes", "card", "options", "answer", "chart"]
+        ),
+        ANYTHING,
+    )
+)
 def test_no_stop_can_spoil_another(stop):
     assert with_stops("kmm", {"link": "mmd"} | stop).stops[0].link == "kmm?view=weights"
 

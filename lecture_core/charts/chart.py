@@ -36,6 +36,8 @@ class Chart:
         #: If it draws a scenario's two densities, their floor and scale; and whether it draws its true curve.
         self.laws: tuple[float, float] | None = None
         self.has_curve = False
+        #: The names of its curves that are models fitted to the source sample, with their roles.
+        self.fits: dict[str, Role] = {}
         #: Whether the page gives it all the height that it can spare. It is for a view with one chart.
         self.is_large = False
         self.layout: Json = {"xaxis": x.layout(), "yaxis": y.layout(), "shapes": [], "annotations": []}

@@ -52,6 +52,7 @@ def fit_chart(
     for fit in fits:
         width = 3.5 if fit.role is Role.ESTIMATE else 2.5
         chart.line(grid, fit.model.predict(grid), fit.role, fit.name, width=width)
+        chart.fits[fit.name] = fit.role
     return chart
 
 

@@ -47,7 +47,7 @@ def export(folder: Path, tour: Tour | None = None, server: str = "") -> None:
 def exported_views(offered: Iterable[Tour]) -> set[str]:
     """As "lesson.view": the tours' own, the start page's, and the pages of text."""
     stops = [*(stop for tour in offered for stop in tour.stops), tours.built_in("everything").stops[0]]
-    named = {f"{stop.page.name}.{stop.view}" for stop in stops} | {"reference."}
+    named = {f"{stop.page.name}.{stop.view}" for stop in stops} | {"reference.", "tour.card"}
     return named - {f"{name}." for name in LIVE_ONLY}
 
 

@@ -22,9 +22,9 @@ _LETTER = 6.4
 _GREY = "#5c6370"
 
 
-def charts_svg(charts: Sequence[Chart]) -> str:
-    """The charts side by side, two to a row, on white."""
-    width = _WIDTH_ALONE if len(charts) == 1 else _WIDTH
+def charts_svg(charts: Sequence[Chart], width: int = 0) -> str:
+    """The charts side by side, two to a row, on white. ``width`` is that of each."""
+    width = width or (_WIDTH_ALONE if len(charts) == 1 else _WIDTH)
     panels, height = [], 0.0
     for first in range(0, len(charts), _IN_A_ROW):
         row = charts[first : first + _IN_A_ROW]

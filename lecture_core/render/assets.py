@@ -16,7 +16,18 @@ from lecture_core.tours.tour import Tour
 
 WEB = Path(__file__).parents[1] / "web"
 #: The style sheets of every page.
-SHEETS = ("page", "charts", "stage", "reading", "course", "controls", "icons", "projector", "handout")
+SHEETS = (
+    "page",
+    "charts",
+    "stage",
+    "reading",
+    "course",
+    "controls",
+    "icons",
+    "projector",
+    "asking",
+    "handout",
+)
 #: The longest link, in bytes, that gets a QR code. A camera cannot read a denser one from a screen.
 MAX_QR_BYTES = 1500
 

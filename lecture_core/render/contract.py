@@ -6,6 +6,7 @@ A value in a link's spelling is a string. A field that is called HTML has all of
 from typing import Literal, NotRequired, TypedDict
 
 from lecture_core.charts.data import ChartData, Series
+from lecture_core.teaching.activities import Activity
 from lecture_core.tours.tour import WrittenStop, WrittenTour
 
 #: Declared where they are made. The browser reads them too.
@@ -89,7 +90,10 @@ class Commit(TypedDict):
 
 
 class DisplayPart(TypedDict):
-    """`summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice."""
+    """`summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice.
+
+    `activity` is what each student of a class can do with this picture on their phone.
+    """
 
     charts: list[ChartPart]
     summary: str
@@ -98,6 +102,7 @@ class DisplayPart(TypedDict):
     tuned: dict[str, Tuned]
     offered: dict[str, list[str]]
     met: bool
+    activity: NotRequired[Activity]
     failed: NotRequired[bool]
     script: NotRequired[str]
     commit: NotRequired[Commit]
@@ -352,12 +357,26 @@ class Place(TypedDict):
     minutes: int
 
 
+class MaterialData(TypedDict):
+    """A stop's card and own question: as Markdown, or as HTML."""
+
+    card: str
+    prompt: str
+    options: list[str]
+    explanation: str
+
+
 class Outline(TypedDict):
-    """`presets` is where the clicker goes when no tour has been chosen."""
+    """`presets` is where the clicker goes when no tour has been chosen.
+
+    `material` pairs the offered tours' Markdown with its HTML. A stop with no picture is at `cardLink`.
+    """
 
     places: list[Place]
     offered: dict[str, WrittenTour]
     presets: WrittenTour
+    material: list[tuple[MaterialData, MaterialData]]
+    cardLink: str
     maxStops: int
 
 

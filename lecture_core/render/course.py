@@ -10,8 +10,9 @@ from lecture_core import outline, tours
 from lecture_core.outline import Entry
 from lecture_core.render.contract import Outline, Place
 from lecture_core.render.html import render
+from lecture_core.render.material import material_data, rendered
 from lecture_core.teaching.links import encode, query
-from lecture_core.tours.tour import MAX_STOPS, VERSION, Stop, Tour, WrittenStop
+from lecture_core.tours.tour import CARD, MAX_STOPS, VERSION, Stop, Tour, WrittenStop
 
 
 class _Chip(NamedTuple):
@@ -22,8 +23,12 @@ class _Chip(NamedTuple):
 
 
 def outline_data(offered: Mapping[str, Tour]) -> Outline:
+    own = {stop.material: None for tour in offered.values() for stop in tour.stops if any(stop.material)}
+    card: Place = {**_place(CARD), "id": "tour.card", "opens": False, "title": "A card", "note": ""}
     return {
-        "places": [_place(stop) for stop in tours.built_in("everything").stops],
+        "places": [*map(_place, tours.built_in("everything").stops), card],
+        "material": [(written, rendered(written)) for written in map(material_data, own)],
+        "cardLink": CARD.link,
         "offered": {name: tour.written() for name, tour in offered.items()},
         "presets": {"version": VERSION, "title": "Every preset", "stops": list(_preset_stops())},
         "maxStops": MAX_STOPS,

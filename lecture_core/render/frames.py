@@ -9,6 +9,7 @@ from lecture_core.charts import Chart
 from lecture_core.charts.handle import Handle
 from lecture_core.render.contract import BindingPart, ChartPart, DisplayPart, Frame, HandlePart, SettingsPart
 from lecture_core.render.html import macros
+from lecture_core.teaching.activities import activity_of
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import MAX_EARLIER_DRAWS, Picture
@@ -42,6 +43,8 @@ def _displayed(picture: Picture) -> DisplayPart:
     view, settings = picture.view, picture.settings
     display, further = overlaid(picture, view.display(settings))
     shown = display_part(display)
+    if activity := activity_of(view, display):
+        shown["activity"] = activity
     try:
         shown["script"] = view.script(settings, display, further)
     except Exception:

@@ -42,6 +42,6 @@ def reach_warning(link: str) -> str | None:
     if own:
         return (
             "**Students cannot reach this address:** it means “this computer”. Start the app with "
-            "`--server.address 0.0.0.0`, open it by this computer's network address, and share again."
+            "`--server.address 0.0.0.0`, and open it by this computer's network address."
         )
     return "This address works only on the same network, so phones must join it first." if nearby else None

@@ -5,7 +5,7 @@ import gc
 import gzip
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 
@@ -19,12 +19,13 @@ from lecture_core.labs.your_data.page import upload_quota
 from lecture_core.outline import entries, lessons
 from lecture_core.render.assets import scripts, scripts_path
 from lecture_core.render.libraries import PLOTLY_PATH, plotly_script
+from lecture_core.service import rooms
 from lecture_core.service.builds import serve_build
 from lecture_core.service.frames import packed_response, serve_commit, serve_frame
 from lecture_core.service.problems import serve_problem
 from lecture_core.service.saving import serve_links_to_save, serve_part, serve_single_file
 from lecture_core.service.share import serve_share
-from lecture_core.service.tours import serve_tour
+from lecture_core.service.tours import serve_material, serve_tour
 from lecture_core.shell import internals
 from lecture_core.tables import MAX_BYTES
 
@@ -72,6 +73,16 @@ def routes() -> list[Route]:
         _Route("/lab-single-file", serve_single_file),
         _Route("/lab-single-file/{lesson}", serve_links_to_save),
         _Route("/lab-share", serve_share),
+        _Route("/lab-material", serve_material, methods=["POST"]),
+        _Route("/join", rooms.serve_join_page),
+        _Route("/lab-rooms", rooms.serve_keys, methods=["POST"]),
+        _Route("/lab-rooms/{code}", rooms.serve_phone),
+        _Route("/lab-rooms/{code}/end", rooms.end_room, methods=["POST"]),
+        _Route("/lab-rooms/{code}/{poll}/open", rooms.open_poll, methods=["POST"]),
+        _Route("/lab-rooms/{code}/{poll}/close", rooms.close_poll, methods=["POST"]),
+        _Route("/lab-rooms/{code}/{poll}/answer", rooms.take_answer, methods=["POST"]),
+        _Route("/lab-rooms/{code}/{poll}/tally", rooms.serve_tally),
+        _Route("/lab-rooms/{code}/{poll}/picture", rooms.serve_class_picture),
         _Route(f"/{scripts_path()}/{{name:path}}", _script),
         _Route(f"/{PLOTLY_PATH}", _plotly),
         *(_Route(f"/{entry.address}", _page) for entry in entries()),
@@ -90,6 +101,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     gc.freeze()
     # A quick frame gives up the interpreter at most NumPy calls. Beside a study it would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
-    sweeping = asyncio.create_task(upload_quota.keep_sweeping())
+    sweeping = asyncio.gather(upload_quota.keep_sweeping(), rooms.keep_sweeping())
     yield
     sweeping.cancel()
+    with suppress(asyncio.CancelledError):
+        await sweeping

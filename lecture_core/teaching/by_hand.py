@@ -83,6 +83,10 @@ def goal_near(best: float, equal: float) -> float:
     return ease(100 * (equal + 0.9 * (best - equal))) / 100
 
 
+def goal_text(goal: float) -> str:
+    return f"{goal:.2f}".replace("-", "−")
+
+
 def bumps_chart(
     settings: ByHand, result: Attempts, title: str, top: float, guide: tuple[Array, Role, str] | None
 ) -> Chart:
@@ -186,7 +190,7 @@ def _sentence(result: Attempts, name: str, maximise: bool) -> str:
     reached = f"**{number(yours.objective)}**"
     if solver and solver.objective is not None:
         return f"You reached {reached}, and the solver **{number(solver.objective)}**."
-    goal = f"{'above' if maximise else 'below'} **{result.goal:.2f}**".replace("-", "−")
+    goal = f"{'above' if maximise else 'below'} **{goal_text(result.goal)}**"
     beaten = yours.objective > result.goal if maximise else yours.objective < result.goal
     if beaten:
         return f"You did it: {name} is {reached}, which is {goal}. Now reveal the solver's coefficients."

@@ -22,8 +22,16 @@ def read_packed(data: bytes) -> Tour:
 
 
 def as_file(tour: Tour) -> str:
-    keys = "# A stop needs a link. It may have a title, a note, a question, controls and minutes.\n"
-    return keys + tomlkit.dumps(tour.written())
+    keys = (
+        "# A stop needs a link, a card, or a prompt with options.\n"
+        "# It may have a title, a note, a question, controls, a chart, a vote and minutes.\n"
+    )
+    written = tour.written()
+    for stop in written["stops"]:
+        # On one line, a line break before a lower-case letter would be read as LaTeX, such as \nu.
+        if "card" in stop:
+            stop["card"] = tomlkit.string(stop["card"], multiline=True)
+    return keys + tomlkit.dumps(written)
 
 
 def as_packed(tour: Tour) -> str | None:

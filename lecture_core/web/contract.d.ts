@@ -23,7 +23,14 @@ export interface WrittenStop {
   note?: string;
   question?: string;
   controls?: Array<string>;
+  chart?: number;
+  vote?: boolean;
   minutes?: number;
+  card?: string;
+  prompt?: string;
+  options?: Array<string>;
+  answer?: string;
+  explanation?: string;
   preset?: string;
 }
 
@@ -99,7 +106,7 @@ export interface Commit {
   clues: Array<ChartPart>;
 }
 
-/** `summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice. */
+/** `summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice. `activity` is what each student of a class can do with this picture on their phone. */
 export interface DisplayPart {
   charts: Array<ChartPart>;
   summary: string;
@@ -108,6 +115,7 @@ export interface DisplayPart {
   tuned: Record<string, Tuned>;
   offered: Record<string, Array<string>>;
   met: boolean;
+  activity?: "samples" | "attempts";
   failed?: boolean;
   script?: string;
   commit?: Commit;
@@ -127,6 +135,7 @@ export interface Frame {
   tuned: Record<string, Tuned>;
   offered: Record<string, Array<string>>;
   met: boolean;
+  activity?: "samples" | "attempts";
   failed?: boolean;
   script?: string;
   commit?: Commit;
@@ -374,11 +383,21 @@ export interface Place {
   minutes: number;
 }
 
-/** `presets` is where the clicker goes when no tour has been chosen. */
+/** A stop's card and own question: as Markdown, or as HTML. */
+export interface MaterialData {
+  card: string;
+  prompt: string;
+  options: Array<string>;
+  explanation: string;
+}
+
+/** `presets` is where the clicker goes when no tour has been chosen. `material` pairs the offered tours' Markdown with its HTML. A stop with no picture is at `cardLink`. */
 export interface Outline {
   places: Array<Place>;
   offered: Record<string, WrittenTour>;
   presets: WrittenTour;
+  material: Array<[MaterialData, MaterialData]>;
+  cardLink: string;
   maxStops: number;
 }
 
@@ -435,4 +454,67 @@ export interface TourRefusal {
 export interface QrCode {
   image: string;
   warning: string;
+}
+
+/** Phones join with the `code`. Only the presenter has the `key`. */
+export interface RoomKeys {
+  code: string;
+  key: string;
+}
+
+/** A question with its options, or else the `link` of a picture that has an activity. `prompt` and `options` are HTML, of which the phones get the words and the formulas alone. */
+export interface PollRequest {
+  label: string;
+  prompt: string;
+  options: Array<string>;
+  link: string;
+}
+
+/** `counts` is empty until the vote is closed. `changes` counts the answers that were given or changed. */
+export interface Tally {
+  phones: number;
+  voters: number;
+  changes: number;
+  isOpen: boolean;
+  counts: Array<number>;
+}
+
+/** The class's samples or attempts together. `summary` is HTML. */
+export interface ClassPicture {
+  charts: Array<ChartPart>;
+  summary: string;
+}
+
+export interface PhoneSlider {
+  low: number;
+  high: number;
+  step: number;
+  value: number;
+}
+
+/** A student's own sample or attempt. `link` opens it in the course, and the rest is HTML. */
+export interface OwnPicture {
+  chart: string;
+  sentence: string;
+  link: string;
+}
+
+/** `prompt` and `options` are HTML. `choice` is the option that the room holds for this phone. `opening` is the picture before the first attempt. */
+export interface PhonePoll {
+  id: string;
+  kind: "question" | "samples" | "attempts";
+  label: string;
+  prompt: string;
+  options: Array<string>;
+  sliders: Array<PhoneSlider>;
+  opening: OwnPicture | null;
+  isOpen: boolean;
+  hasAnswered: boolean;
+  choice: number | null;
+}
+
+/** A phone that sends `state` back is answered when there is news. */
+export interface PhoneView {
+  state: string;
+  poll: PhonePoll | null;
 }

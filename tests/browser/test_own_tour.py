@@ -39,7 +39,7 @@ def test_a_tour_is_arranged_kept_saved_sent_and_presented(new_page, address, tmp
     page = visit(new_page(), f"{address}/kmm?ridge=0")
     button(page, "Add to my tour").click()
     page.get_by_role("link", name="Stop 1 added").click()
-    status, rows = page.locator(".lab-tours [role=status]"), page.locator(".lab-stops > li")
+    status, rows = page.locator(".lab-edits [role=status]"), page.locator(".lab-stops > li")
     page.get_by_label("Add stops by address").fill("https://far.example/x/mmd?seed=5\nnowhere")
     button(page, "Add them").click()
     expect(status).to_contain_text("“nowhere”) was left out")
@@ -47,7 +47,7 @@ def test_a_tour_is_arranged_kept_saved_sent_and_presented(new_page, address, tmp
     button(page, "Up: stop 2").click()
     for label in ("Title", "Caption"):
         rows.first.get_by_label(label).fill(HOSTILE)
-    rows.last.get_by_label("Question").select_option("wide")
+    rows.last.get_by_role("combobox", name="Question").first.select_option("wide")
     rows.last.get_by_text("Controls to show").click()
     rows.last.get_by_label("Seed").check()
     button(page, "Remove: stop 1").click()

@@ -14,7 +14,7 @@ from tests.support.browser import (
     repainting,
     wait_until_drawn,
 )
-from tests.support.projector import arrived, misfits, present, press
+from tests.support.projector import arrived, misfits, open_and_close_vote, present, press
 
 START, LECTURE = outline.lesson("start"), tours.built_in("lecture")
 
@@ -46,16 +46,16 @@ def test_a_quick_run_of_presses_loses_none(page, address):
     present(page, address, "lecture")
     for _ in range(3):
         page.keyboard.press("PageDown")
-    expect(page.locator(".lab-heading > p")).to_have_text(LECTURE.stops[3].title)
-    expect(page.locator(".lab-clicker span")).to_have_text("4 / 15")
+    expect(page.locator(".lab-card h2")).to_have_text(LECTURE.stops[3].title)
+    expect(page.locator(".lab-clicker span")).to_have_text("4 / 18")
 
 
-@pytest.mark.parametrize(("width", "height", "stops"), [(1024, 768, 15), (1920, 1080, 1)])
-def test_the_lecture_is_one_press_a_stop_and_fits_the_screen(page, address, width, height, stops):
+@pytest.mark.parametrize(("width", "height", "stops"), [(1024, 768, 18), (1920, 1080, 1)])
+def test_the_clicker_gives_the_lecture_and_each_stop_fits_the_screen(page, address, width, height, stops):
     page.set_viewport_size({"width": width, "height": height})
     present(page, address, "lecture")
     for place, stop in enumerate(LECTURE.stops[:stops], 1):
-        expect(page.locator(".lab-clicker span")).to_have_text(f"{place} / 15")
+        expect(page.locator(".lab-clicker span")).to_have_text(f"{place} / 18")
         assert not misfits(page), stop.title
         if stop.view == "calibration":
             expect(page.get_by_text("Accuracy", exact=True)).to_be_in_viewport()
@@ -63,9 +63,10 @@ def test_the_lecture_is_one_press_a_stop_and_fits_the_screen(page, address, widt
         if stop.controls:
             shown = page.locator("input[type=range]:visible").evaluate_all("all => all.map((s) => s.name)")
             assert shown == list(stop.controls)
-        if stop.question:
-            assert not misfits(press(page, "PageDown"))
-        press(page, "PageDown")
+        if stop.vote:
+            assert not open_and_close_vote(page), stop.title
+        if not stop.vote or stop.question or stop.material.prompt:
+            press(page, "PageDown")
 
 
 def test_a_rehearsed_round_is_presented_afresh(page, address):
@@ -73,7 +74,7 @@ def test_a_rehearsed_round_is_presented_afresh(page, address):
     with repainting(page):
         button(page, "Commit and reveal").click()
     present(page, address, "lecture")
-    page.evaluate("theApp().then(({ clicker }) => clicker.present(clicker.tour, 13))")
+    page.evaluate("theApp().then(({ clicker }) => clicker.present(clicker.tour, 16))")
     with repainting(arrived(page)):
         button(page, "Commit and reveal").click()
     expect(page.get_by_text("Your score")).to_be_in_viewport()
@@ -88,11 +89,13 @@ def test_the_check_of_the_fit_can_fail(page, address):
 def test_the_next_stop_is_fetched_ahead_though_it_is_a_study(page, address):
     move_to(page, f"{address}/reference").reload()
     present(page, address, "lecture")
-    press(page, "PageDown")
-    assert LECTURE.stops[3].picture.view.slow
+    page.evaluate("theApp().then(({ clicker }) => clicker.present(clicker.tour, 2))")
+    arrived(page)
+    assert LECTURE.stops[4].picture.view.slow
     with page.expect_request_finished(lambda request: "lab-frames/adaptivity" in request.url):
         press(page, "PageDown")
     page.route("**/lab-frames/adaptivity*", lambda route: pytest.fail("The room had to wait."))
+    button(page, "Show the answer").click()
     expect(press(page, "PageDown").locator(".js-plotly-plot")).to_have_count(2)
     page.unroute("**/lab-frames/adaptivity*")
 

@@ -48,6 +48,14 @@ def press(page, key):
     return arrived(page)
 
 
+def open_and_close_vote(page):
+    """With no phones in the hall, a stop's vote takes one press to open. The next goes on."""
+    press(page, "PageDown").locator(".lab-join").wait_for()
+    found = misfits(page)
+    press(page, "PageDown").locator(".lab-join").wait_for(state="detached")
+    return found + misfits(arrived(page))
+
+
 def misfits(page):
     """What is off the screen, scrolls, overlaps the heading or is cut off in its chart."""
     return page.evaluate(_MISFITS)

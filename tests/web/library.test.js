@@ -23,16 +23,21 @@ function libraryHolding(text) {
 test("both tours of version 1 open whole, under the names that links and progress use", () => {
   const old = { ...JSON.parse(sample(1)), shared: tourOf([LINKS[2]], "Sent") };
   const library = libraryHolding(JSON.stringify(old));
-  assert.deepEqual(written(library.current), old.mine);
+  assert.deepEqual(written(library.current), { ...old.mine, version: 2 });
   assert.deepEqual(
     ["mine", "shared"].map((id) => written(library.find(id))),
-    [old.mine, old.shared],
+    [old.mine, old.shared].map((tour) => ({ ...tour, version: 2 })),
   );
   assert.equal(libraryHolding(sample(1)).tours.length, 1);
 });
 
-test("tours of version 2 open unchanged", () => {
-  assert.deepEqual(libraryHolding(sample(2)).store.value, JSON.parse(sample(2)));
+test("tours of versions 2 and 3 open whole", () => {
+  for (const version of [2, 3]) {
+    assert.deepEqual(libraryHolding(sample(version)).store.value, {
+      ...JSON.parse(sample(version)),
+      version: 3,
+    });
+  }
 });
 
 test("a tour that is loaded or received is added, and only once", () => {

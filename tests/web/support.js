@@ -94,7 +94,9 @@ function lessonNamed(name) {
     .map(([id, controls]) => ({ id, controls }))
     .map((view) => ({ ...view, opening: completed(view, {}), presets: {} }));
   const address = name === "start" ? "" : name;
-  const questions = [{ id: `${name}.why`, view: "hand", href: `${address || "./"}?view=hand&seed=7` }];
+  const answers = ["yes", "no"].map((id) => ({ id, text: id, feedback: "So.", correct: id === "yes" }));
+  const href = `${address || "./"}?view=hand&seed=7`;
+  const questions = [{ id: `${name}.why`, name: `${name}.why`, view: "hand", href, prompt: "Why?", answers }];
   return { kind: "lesson", name, address, isGame: name === "game", views, questions };
 }
 
@@ -136,6 +138,8 @@ export const OUTLINE = {
   places,
   offered: { core: tourOf(LINKS.slice(0, 6), "Core"), hour: tourOf([LINKS[0], LINKS[2], LINKS[5]], "Hour") },
   presets: tourOf(LINKS.slice(0, 6), "Every preset"),
+  material: [],
+  cardLink: "tour?view=card",
   maxStops: 200,
 };
 

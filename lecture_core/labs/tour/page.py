@@ -7,7 +7,7 @@ from lecture_core.render.contract import Part
 from lecture_core.render.html import render
 from lecture_core.teaching.controls import Numbers
 from lecture_core.teaching.markup import plain
-from lecture_core.tours.tour import LONGEST
+from lecture_core.tours.fields import LONGEST
 
 
 @cache

@@ -31,9 +31,11 @@ export class ChartRow {
   #isMoving = false;
   #isDue = false;
   #isPainting = false;
-  /** On a phone one chart shows at a time. */
+  /** On a phone one chart shows at a time, as it does at a stop that asks for one alone. */
   #front = 0;
-  #turner = button("", { className: "lab-turner", onclick: () => this.#turn(this.#front + 1) });
+  /** The chart that the stop asks for, counted from 1. With 0 it asks for all. */
+  #alone = 0;
+  #turner = button("", { className: "lab-turner", onclick: () => this.#turn() });
   #sizes = new ResizeObserver(() => this.#isMoving || this.#redraw());
   #app;
   #row;
@@ -66,7 +68,8 @@ export class ChartRow {
    */
   show(charts, { isMoving = false, isNewView = false } = {}) {
     const hasHandles = (/** @type {ChartPart[]} */ all) => all.some(({ handles }) => handles.length);
-    if (isNewView || (hasHandles(charts) && !hasHandles(this.#charts))) this.#front = openingChart(charts);
+    if (isNewView || (hasHandles(charts) && !hasHandles(this.#charts)))
+      this.#front = this.#alone ? this.#alone - 1 : openingChart(charts);
     this.#charts = charts;
     this.#isMoving = isMoving;
     this.#isDue = true;
@@ -74,6 +77,14 @@ export class ChartRow {
     this.#row.classList.toggle("lab-large", Boolean(charts[0]?.large));
     clearTimeout(this.#later);
     if (!this.#isPainting) this.#keepPainting();
+  }
+
+  /** @param {number} chart Counted from 1, or 0 for all. */
+  showAlone(chart) {
+    if (chart === this.#alone) return;
+    this.#alone = chart;
+    if (chart) this.#front = chart - 1;
+    if (this.#charts.length) this.#redraw();
   }
 
   /**
@@ -87,7 +98,7 @@ export class ChartRow {
     this.#pointed = named < 0 ? [] : names;
     if (named >= 0) this.#front = named;
     this.#redraw();
-    return this.#figures[named]?.element;
+    return this.#figures[this.#alone && named > 0 ? 0 : named]?.element;
   }
 
   #redraw() {
@@ -122,7 +133,9 @@ export class ChartRow {
 
   /** @param {PlotlyLibrary} plotly */
   async #paint(plotly) {
-    const charts = this.#charts;
+    const count = this.#charts.length;
+    if (this.#front >= count) this.#front = 0;
+    const charts = this.#alone ? this.#charts.slice(this.#front, this.#front + 1) : this.#charts;
     const figures = this.#figures;
     const row = this.#row;
     const { events, host } = this.#app;
@@ -134,7 +147,11 @@ export class ChartRow {
       row.append(figure.element);
       this.#sizes.observe(figure.box);
     }
-    this.#turn(this.#front);
+    for (const [index, figure] of figures.entries()) {
+      figure.element.classList.toggle("lab-front", charts[index] === this.#charts[this.#front]);
+    }
+    row.classList.toggle("lab-alone", this.#alone > 0);
+    assign(this.#turner, { textContent: `Chart ${this.#front + 1} of ${count} ›`, hidden: count < 2 });
     const theme =
       (this.#isMoving && this.#theme) || readTheme(row, charts.length, host.environment.darkSwaps);
     this.#theme = theme;
@@ -146,13 +163,8 @@ export class ChartRow {
       row.dataset.paints = String(Number(row.dataset.paints ?? 0) + 1);
   }
 
-  /** @param {number} wanted */
-  #turn(wanted) {
-    const count = this.#figures.length;
-    this.#front = wanted % count || 0;
-    this.#figures.forEach((figure, index) =>
-      figure.element.classList.toggle("lab-front", index === this.#front),
-    );
-    assign(this.#turner, { textContent: `Chart ${this.#front + 1} of ${count} ›`, hidden: count < 2 });
+  #turn() {
+    this.#front = (this.#front + 1) % this.#charts.length;
+    this.#redraw();
   }
 }

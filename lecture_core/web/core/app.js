@@ -9,9 +9,11 @@ import { Exam } from "./exam.js";
 import { Frames } from "./frames.js";
 import { Guide } from "./guide.js";
 import { Library } from "./library.js";
+import { Material } from "./material.js";
 import { Picture } from "./picture.js";
 import { Progress } from "./progress.js";
 import { Tab } from "./tab.js";
+import { Votes } from "./votes.js";
 
 /**
  * @import { LessonData, Link, Outline } from "../contract.js"
@@ -52,6 +54,8 @@ export class App {
     this.drawings = new Drawings(storage, events);
     this.library = new Library(storage, tabStorage, events);
     this.course = new Course(outline, host, this.library);
+    this.material = new Material(outline, host, events);
+    this.votes = new Votes(storage, host, events);
     this.guide = new Guide(this);
     this.clicker = new Clicker(this);
     events.on("work", () => this.guide.markWork());
@@ -74,6 +78,7 @@ export class App {
 
   /** Another tab has stored something. */
   refresh() {
-    for (const { store } of [this.progress, this.exam, this.drawings, this.library]) store.refresh();
+    for (const { store } of [this.progress, this.exam, this.drawings, this.votes, this.library])
+      store.refresh();
   }
 }

@@ -1,10 +1,11 @@
 // The clicker: one press a stop. It remembers each picture that it left, so that it can return there.
 
+import { ACTIVITY, currentAsk, hasAnswer, openingAsk, OWN } from "./asking.js";
 import { PRESETS } from "./course.js";
 import { linkOf } from "./links.js";
 
 /**
- * @import { Frame, QuestionData } from "../contract.js"
+ * @import { Frame } from "../contract.js"
  * @import { App } from "./app.js"
  * @import { Tour } from "./course.js"
  * @import { Step } from "./tab.js"
@@ -19,12 +20,19 @@ export class Clicker {
   #waiting = [];
   /** @type {string | null} */
   #shownPage = null;
+  /** What this tab last put to the class. */
+  #lastTopic = "";
+  /** Whether a press is opening or closing a vote. Further presses wait for it. */
+  #isVoting = false;
+  /** The topic on which the last press could not open a vote. */
+  #refused = "";
   #app;
 
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
     app.events.on("frame", (frame) => this.#noteFrame(frame));
+    app.events.on(["address", "projector"], () => this.#closeVoteLeftBehind());
     app.events.on("arrival", () => {
       // A link from outside has nothing to do with the preset that was last on show.
       const { tab, guide, course } = app;
@@ -36,17 +44,55 @@ export class Clicker {
     return this.#app.guide.chosen ?? this.#app.course.presets;
   }
 
-  /** The question that is put to the room. */
+  /** What is put to the class. */
   get question() {
-    const { picture, tab } = this.#app;
-    return picture?.lesson.questions.find(({ id }) => id === tab.memory.asked?.id);
+    return this.#app.tab.projector ? currentAsk(this.#app) : null;
   }
 
-  /** @param {QuestionData | null} question */
-  ask(question) {
-    this.#app.tab.remember({ asked: question && { id: question.id, revealed: false } });
+  /** It names the votes on that question. */
+  get topic() {
+    const { tab, guide } = this.#app;
+    const id = tab.memory.asked?.id;
+    if (id === OWN) return `${this.tour.name} ${guide.stop?.key}`;
+    return id === ACTIVITY ? `${ACTIVITY} ${guide.here?.id}` : (id ?? "");
+  }
+
+  /** @param {string | null} id Of what to put to the class. */
+  ask(id) {
+    this.#app.tab.remember({ asked: id ? { id, revealed: false } : null });
     this.#app.tab.flush();
+    this.#closeVoteLeftBehind();
     this.fetchNext();
+  }
+
+  async openVote() {
+    const { votes, tab } = this.#app;
+    const { question, topic } = this;
+    if (!question) return;
+    if (votes.isLost && votes.on(topic).at(-1)?.isOpen) return votes.reopen();
+    const { prompt, options, right, activity } = question;
+    const label = ["First vote", "Second vote"][votes.on(topic).length] ?? "Another vote";
+    return votes.open(topic, { label, prompt, options, link: activity ? tab.path : "" }, right);
+  }
+
+  /** The answer and its experiment, or else the next stop. */
+  goOn() {
+    const { tab, guide } = this.#app;
+    const { tour, question } = this;
+    const { asked, steps } = tab.memory;
+    const { at, after } = guide.position(tour);
+    const leavingFor = (/** @type {number | null} */ to) => [
+      ...steps.slice(-MOST_STEPS),
+      { href: tab.path, asked, from: guide.placeIn(tour), to: `${tour.name} ${to}` },
+    ];
+    if (asked && !asked.revealed && question && hasAnswer(question)) {
+      if (at !== null) guide.settleAt(tour, at);
+      // The answer counts as being at the place, also if the question was asked on a detour.
+      const to = guide.placeIn(tour)?.index ?? at;
+      tab.open(question.href ?? tab.path, { asked: { ...asked, revealed: true }, steps: leavingFor(to) });
+    } else if (after < tour.stops.length) {
+      this.present(tour, after, leavingFor(after));
+    }
   }
 
   /**
@@ -55,8 +101,9 @@ export class Clicker {
    * @param {Step[]} [steps]
    */
   present(tour, index, steps = []) {
-    const { picture, question, lesson } = tour.stops[index];
-    const asked = question ? { id: `${lesson}.${question}`, revealed: false } : null;
+    const { picture } = tour.stops[index];
+    const id = openingAsk(this.#app, tour.stops[index]);
+    const asked = id ? { id, revealed: false } : null;
     this.#app.tab.projector = true;
     this.#app.guide.goTo(tour, index, picture, { asked, steps });
   }
@@ -64,22 +111,28 @@ export class Clicker {
   /** Streamlit loses the address if it is sent on before a page has come. So presses wait for that page. */
   pageHasCome() {
     this.#shownPage = this.#app.tab.page;
+    this.#takeWaiting();
+  }
+
+  #takeWaiting() {
     for (const direction of this.#waiting.splice(0)) this.step(direction);
   }
 
   /** @param {number} direction 1 or -1 */
   step(direction) {
-    if (this.#shownPage !== this.#app.tab.page) this.#waiting.push(direction);
+    if (this.#shownPage !== this.#app.tab.page || this.#isVoting) this.#waiting.push(direction);
     else if (direction < 0) this.#back();
     else this.#forward();
   }
 
   /** The next press's picture is asked for in earnest, so that a study too is ready by then. */
   fetchNext() {
-    const { tab, guide, course, frames } = this.#app;
+    const { tab, guide, course, frames, material } = this.#app;
     if (!tab.projector) return;
     const { tour } = this;
-    for (const href of [this.question?.href, tour.stops[guide.position(tour).after]?.picture]) {
+    const next = tour.stops.at(guide.position(tour).after);
+    if (next) material.load(next);
+    for (const href of [this.question?.href, next?.picture]) {
       const place = href && course.placeOf(href);
       if (!href || !place || !place.opening || this.#fetching.has(href)) continue;
       const link = { view: linkOf(place.opening).view, ...linkOf(href) };
@@ -92,23 +145,35 @@ export class Clicker {
     }
   }
 
-  #forward() {
-    const { tab, guide } = this.#app;
-    const { tour, question } = this;
-    const { asked, steps } = tab.memory;
-    const { at, after } = guide.position(tour);
-    const leavingFor = (/** @type {number | null} */ to) => [
-      ...steps.slice(-MOST_STEPS),
-      { href: tab.path, asked, from: guide.placeIn(tour), to: `${tour.name} ${to}` },
-    ];
-    if (asked && question && !asked.revealed) {
-      if (at !== null) guide.settleAt(tour, at);
-      // The answer counts as being at the place, also if the question was asked on a detour.
-      const to = guide.placeIn(tour)?.index ?? at;
-      tab.open(question.href, { asked: { ...asked, revealed: true }, steps: leavingFor(to) });
-    } else if (after < tour.stops.length) {
-      this.present(tour, after, leavingFor(after));
-    }
+  /** With votes, the presses open one, close it, open a second, close that, and then go on. */
+  async #forward() {
+    const { tab, guide, votes, host } = this.#app;
+    const { question, topic } = this;
+    if (!question || tab.memory.asked?.revealed || !host.server) return this.goOn();
+    const polls = votes.on(topic);
+    const isOpen = polls.at(-1)?.isOpen;
+    const isWanted = question.activity || guide.stop?.vote || votes.isInUse;
+    const isDue = isWanted && polls.length < (question.activity ? 1 : 2) && this.#refused !== topic;
+    if (!isOpen && !isDue) return this.goOn();
+
+    const closes = isOpen && !votes.isLost;
+    this.#isVoting = true;
+    await votes.busy;
+    await (closes ? votes.close() : this.openVote());
+    this.#isVoting = false;
+    // Neither a refusal nor a hall with no phones may hold up the lecture.
+    this.#refused = votes.trouble ? topic : "";
+    if (closes && votes.on(topic).length < polls.length && topic === this.topic) this.goOn();
+    this.#takeWaiting();
+  }
+
+  /** Only a vote that this tab has left: another tab may be opened while the class votes. */
+  async #closeVoteLeftBehind() {
+    const { tab, votes } = this.#app;
+    const left = this.#lastTopic;
+    this.#lastTopic = tab.projector && !tab.memory.asked?.revealed ? this.topic : "";
+    while (votes.busy) await votes.busy;
+    if (left !== this.#lastTopic && votes.openPoll?.topic === left) votes.close();
   }
 
   #back() {

@@ -1,4 +1,4 @@
-// A chart's data as a CSV file.
+// CSV files that are safe to open in a spreadsheet.
 
 /** @import { ChartData } from "../contract.js" */
 
@@ -10,12 +10,17 @@ function cell(value) {
   return `"${value.replace(/^\s*[=+@-]/, "'$&").replaceAll('"', '""')}"`;
 }
 
+/** @param {(number | string | null | undefined)[][]} rows */
+export function csvOf(rows) {
+  // The byte order mark tells Excel that it is UTF-8.
+  return `\ufeff${rows.map((row) => `${row.map(cell).join()}\r\n`).join("")}`;
+}
+
 /** @param {ChartData} data */
 export function asCsv({ headings, series }) {
   const rows = series.flatMap(({ name, columns }) => {
     const length = Math.max(...columns.map((column) => column.length));
     return Array.from({ length }, (_, row) => [name, ...columns.map((column) => column[row])]);
   });
-  // The byte order mark tells Excel that it is UTF-8.
-  return `\ufeff${[["series", ...headings], ...rows].map((row) => `${row.map(cell).join()}\r\n`).join("")}`;
+  return csvOf([["series", ...headings], ...rows]);
 }

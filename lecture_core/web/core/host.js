@@ -3,6 +3,7 @@
 /**
  * @import { BuildVerdict, Environment, Frame, LessonData, Link, QrCode, Report, Part, ProblemData,
  *   TourReading, TourRefusal } from "../contract.js"
+ * @import { ClassPicture, MaterialData, PollRequest, RoomKeys, Tally } from "../contract.js"
  */
 
 /**
@@ -20,6 +21,11 @@
  * @property {(form: "file" | "json" | "link", body: Blob | string) => Promise<TourReading | TourRefusal>} readTour
  * @property {(lesson: string, kind: string, seed: number) => Promise<ProblemData>} problem
  * @property {(link: string) => Promise<QrCode>} qrCode
+ * @property {(markdown: MaterialData) => Promise<MaterialData>} renderMaterial
+ * @property {() => Promise<RoomKeys>} newRoom
+ * @property {(room: RoomKeys, poll: string, step: "open" | "tally" | "close", request?: PollRequest) => Promise<Tally>} askRoom
+ * @property {(room: RoomKeys, poll: string) => Promise<ClassPicture>} classPicture
+ * @property {(room: RoomKeys) => Promise<null>} endRoom
  * @property {(lesson: string, link: Link, lead: string) => Promise<SingleFileParts>} singleFile
  */
 
@@ -42,10 +48,14 @@
 
 /** Why a host gave no answer. A copy with no server says "absent" of what it does not hold. */
 export class Trouble extends Error {
-  /** @param {"busy" | "lost" | "unreachable" | "absent"} kind */
-  constructor(kind) {
+  /**
+   * @param {"busy" | "lost" | "unreachable" | "absent"} kind
+   * @param {{ status: number, message: string } | null} [refusal] If the server has said why.
+   */
+  constructor(kind, refusal = null) {
     super(kind);
     this.kind = kind;
+    this.refusal = refusal;
   }
 }
 

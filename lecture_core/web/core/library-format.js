@@ -1,4 +1,4 @@
-// The tours that a browser keeps: their shape, how version 1 becomes it, and the edits that change them.
+// The tours that a browser keeps: their shape, how earlier versions become it, and the edits that change them.
 //
 // An edit names tours and stops by identifier. So undoing it touches nothing that was done meanwhile.
 
@@ -16,7 +16,7 @@ import { isFlag, isNumber, isText, listOf, optional, shaped } from "./shapes.js"
  */
 /**
  * `current` is the tour that stops are added to. It need not exist yet.
- * @typedef {{ version: 2, current: string, tours: StoredTour[] }} LibraryRecord
+ * @typedef {{ version: 3, current: string, tours: StoredTour[] }} LibraryRecord
  */
 
 /**
@@ -28,19 +28,30 @@ import { isFlag, isNumber, isText, listOf, optional, shaped } from "./shapes.js"
  *   | { kind: "move", id: string, stop: string, index: number }} Edit
  */
 
+/** Of a tour's file and link. */
+export const TOUR_VERSION = 2;
+
 const stopShape = {
   link: (/** @type {unknown} */ link) => typeof link === "string" && URL.canParse(link, "file:///"),
   title: optional(isText),
   note: optional(isText),
   question: optional(isText),
   controls: optional(listOf(isText)),
+  chart: optional(isNumber),
+  vote: optional(isFlag),
   minutes: optional(isNumber),
+  card: optional(isText),
+  prompt: optional(isText),
+  options: optional(listOf(isText)),
+  answer: optional(isText),
+  explanation: optional(isText),
 };
 const isOldTour = shaped({ title: isText, about: optional(isText), stops: listOf(shaped(stopShape)) });
 const isVersion1 = shaped({ version: (version) => version === 1, mine: isOldTour, shared: isOldTour });
 const stops = listOf(shaped({ ...stopShape, id: isText }));
-const isVersion2 = shaped({
-  version: (version) => version === 2,
+// Version 3 only adds keys to a stop.
+const isVersion2Or3 = shaped({
+  version: (version) => version === 2 || version === 3,
   current: isText,
   tours: listOf(shaped({ id: isText, title: isText, about: isText, received: isFlag, stops })),
 });
@@ -55,7 +66,7 @@ export function blankTour(id) {
 
 /**
  * @param {string} id
- * @param {WrittenTour} tour
+ * @param {WrittenTour | StoredTour} tour
  * @param {boolean} received
  * @returns {StoredTour}
  */
@@ -75,14 +86,14 @@ export function stored(id, { title, about = "", stops }, received) {
  * @returns {WrittenTour}
  */
 export function written({ title, about = "", stops }) {
-  const plain = stops.map(({ link, title, note, question, controls, minutes }) => {
-    const fields = Object.entries({ title, note, question, controls, minutes });
+  const plain = stops.map((stop) => {
+    const fields = Object.keys(stopShape).map((key) => [key, Reflect.get(stop, key)]);
     return {
-      link,
+      link: stop.link,
       ...Object.fromEntries(fields.filter(([, value]) => (Array.isArray(value) ? value.length : value))),
     };
   });
-  return { version: 1, title, about, stops: plain };
+  return { version: TOUR_VERSION, title, about, stops: plain };
 }
 
 /** @param {WrittenTour | StoredTour} tour */
@@ -94,14 +105,14 @@ export function contentOf(tour) {
 export const LIBRARY = {
   key: "covariate-shift-lab.tours",
   noun: "tours",
-  version: 2,
-  fresh: () => ({ version: 2, current: "mine", tours: [] }),
+  version: 3,
+  fresh: () => ({ version: 3, current: "mine", tours: [] }),
   read(found) {
-    if (!isVersion1(found)) return isVersion2(found) ? found : null;
+    if (!isVersion1(found)) return isVersion2Or3(found) ? { ...found, version: 3 } : null;
     // Version 1's two names become identifiers, which links and saved progress already use.
     const tours = [stored("mine", found.mine, false), stored("shared", found.shared, true)];
     return {
-      version: 2,
+      version: 3,
       current: "mine",
       tours: tours.filter((tour) => contentOf(tour) !== contentOf(blankTour(""))),
     };

@@ -86,12 +86,7 @@ export class Library {
     const same = this.tours.find((own) => !own.received && contentOf(own) === contentOf(tour));
     const id = same?.id ?? newId();
     if (same) this.makeCurrent(id);
-    else
-      this.#do(
-        { kind: "add", tour: stored(id, { version: 1, ...tour }, false), index: this.tours.length },
-        words,
-        id,
-      );
+    else this.#do({ kind: "add", tour: stored(id, tour, false), index: this.tours.length }, words, id);
     return id;
   }
 

@@ -5,6 +5,7 @@
  * @import { ProgressRecord } from "./progress-format.js"
  */
 
+export const LETTERS = "ABCDEF";
 const MIX = 5;
 /** A question that was corrected is not asked again for this long. */
 const REST_MS = 24 * 60 * 60 * 1000;

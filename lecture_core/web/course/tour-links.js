@@ -3,6 +3,7 @@
 import { GIVEN } from "../core/course.js";
 import { element, find, findAll, isModified } from "../page/dom.js";
 import { scrollToTop } from "../page/scrolling.js";
+import { showOwnMaterial } from "./own-material.js";
 
 /**
  * @import { App } from "../core/app.js"
@@ -151,6 +152,8 @@ export function mountTourLinks(app, root, signal) {
   const nav = find(root, ".lab-tour");
   const top = findAll(root, ".lab-place").at(0);
   const welcome = findAll(root, ".lab-welcome").at(0);
+  const own = element("div", { className: "lab-own" });
+  top?.after(own);
   const links = element("div");
   const where = element("span");
   const meter = element("progress", { ariaLabel: "Place in the tour" });
@@ -164,6 +167,7 @@ export function mountTourLinks(app, root, signal) {
     if (app.tab.page !== page) return;
     const tour = guide.followed;
     const position = guide.position(tour);
+    const stop = position.isStored && position.at !== null ? tour.stops[position.at] : null;
     const { trouble } = progress.store;
     const last = guide.here === course.start && guide.lastWork;
     const titles = course.tours.map(({ name, title }) => [name, title]);
@@ -175,6 +179,7 @@ export function mountTourLinks(app, root, signal) {
       titles,
       tour.name,
       tour.written,
+      stop && app.material.of(stop),
     ]);
     if (signature !== drawn) {
       drawn = signature;
@@ -186,6 +191,7 @@ export function mountTourLinks(app, root, signal) {
       fillChooser(select, course.tours, tour.name);
       warning.textContent = trouble;
       top?.replaceChildren(...whereabouts(app, tour));
+      showOwnMaterial(app, own, stop);
       welcome?.replaceChildren(...invitation(app, tour));
     }
   };
@@ -196,6 +202,6 @@ export function mountTourLinks(app, root, signal) {
     (top ?? find(document, ".lab-heading h1")).focus({ preventScroll: true });
   };
   events.on("address", arrive, signal);
-  events.on(["progress", "tours"], draw, signal);
+  events.on(["progress", "tours", "material"], draw, signal);
   arrive();
 }

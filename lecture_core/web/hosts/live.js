@@ -5,7 +5,7 @@ import { keyOf } from "../core/links.js";
 import { request } from "./requests.js";
 
 /**
- * @import { Environment } from "../contract.js"
+ * @import { Environment, RoomKeys } from "../contract.js"
  * @import { Host, Server } from "../core/host.js"
  */
 
@@ -17,6 +17,9 @@ import { request } from "./requests.js";
 export function liveHost(environment, showPage) {
   const base = new URL(".", location.href);
   const at = (/** @type {string} */ path) => new URL(path, base);
+  /** @type {(room: RoomKeys, path: string, method: string, body?: string) => Promise<any>} */
+  const inRoom = ({ code, key }, path, method, body) =>
+    request(at(`lab-rooms/${code}/${path}`), { method, body, headers: { "Lab-Token": key } });
 
   /** @type {Server} */
   const server = {
@@ -25,6 +28,13 @@ export function liveHost(environment, showPage) {
     problem: (lesson, kind, seed) => request(at(`lab-problems/${lesson}/${kind}/${seed}`)),
     readTour: (form, body) => request(at(`lab-tours/${form}`), { method: "POST", body }),
     qrCode: (link) => request(at(`lab-share?${keyOf({ link })}`)),
+    renderMaterial: (markdown) =>
+      request(at("lab-material"), { method: "POST", body: JSON.stringify(markdown) }),
+    newRoom: () => request(at("lab-rooms"), { method: "POST" }),
+    askRoom: (room, poll, step, asked) =>
+      inRoom(room, `${poll}/${step}`, step === "tally" ? "GET" : "POST", JSON.stringify(asked)),
+    classPicture: (room, poll) => inRoom(room, `${poll}/picture`, "GET"),
+    endRoom: (room) => inRoom(room, "end", "POST"),
     async singleFile(lesson, link, control) {
       const links = await request(at(`lab-single-file/${lesson}?${keyOf({ ...link, control })}`));
       const page = await fetch(at("lab-single-file"));

@@ -43,6 +43,10 @@ export async function request(url, { method, body, headers, signal, onProgress }
     });
     const type = response.headers.get("Content-Type") ?? "";
     if (response.status === 204) return null;
+    if (!response.ok && type.includes("json")) {
+      const { refusal: message } = await response.json();
+      throw new Trouble("unreachable", message ? { status: response.status, message } : null);
+    }
     if (response.status === 503) throw new Trouble("busy");
     if (response.status >= 500) throw new Trouble("lost");
     if (response.ok && type.includes("json")) return await response.json();

@@ -1,7 +1,7 @@
 // The page of tours: present any one, and arrange, save and share one's own.
 
 import { duration } from "../core/course.js";
-import { blankTour } from "../core/library-format.js";
+import { blankTour, TOUR_VERSION } from "../core/library-format.js";
 import { fillChooser } from "../course/tour-links.js";
 import { element, find, onActions, onFile, say, singleClick } from "../page/dom.js";
 import { showHandout } from "../save/handout.js";
@@ -22,8 +22,8 @@ import { Transfer } from "./transfer.js";
  */
 export function mountEditor(app, root, known, signal) {
   const { library, course, guide, tab, host, events } = app;
-  const select = find(root, "select", HTMLSelectElement);
-  const status = find(root, ".lab-tours [role=status]");
+  const select = find(root, "[name=tour]", HTMLSelectElement);
+  const status = find(root, ".lab-edits [role=status]");
   const form = find(root, "form");
   const list = find(root, ".lab-stops");
   const transfer = new Transfer(app, root, status);
@@ -31,6 +31,7 @@ export function mountEditor(app, root, known, signal) {
     find(root, `.lab-tours [data-action=${action}]`, HTMLButtonElement);
   let name = tab.link.name ?? "";
   let isTyping = false;
+  const { page } = tab;
 
   /** The visitor's own come first, also those with no stops yet. */
   function allTours() {
@@ -136,7 +137,11 @@ export function mountEditor(app, root, known, signal) {
     if (!lines.length) return say(status, "note", "Paste an address first.");
     if (stops.length + lines.length > maxStops)
       return say(status, "failure", `A tour may have ${maxStops} stops.`);
-    const reading = await transfer.read("json", JSON.stringify({ version: 1, stops: lines }), "That");
+    const reading = await transfer.read(
+      "json",
+      JSON.stringify({ version: TOUR_VERSION, stops: lines }),
+      "That",
+    );
     // If the field has changed, an earlier press has added these already.
     if (!reading || field.value !== text) return;
     const isLeftOut = (/** @type {number} */ index) =>
@@ -180,6 +185,7 @@ export function mountEditor(app, root, known, signal) {
   const actions = {
     present() {
       guide.choose(shown().name);
+      app.votes.beginAnew();
       app.clicker.present(shown(), 0);
     },
     take() {
@@ -203,6 +209,13 @@ export function mountEditor(app, root, known, signal) {
       library.store.clear();
       show(library.current.id, "Cleared.");
     },
+    "add-card"() {
+      const { name: id, stops } = shown();
+      const { maxStops, cardLink } = course.outline;
+      if (stops.length >= maxStops) return say(status, "failure", `A tour may have ${maxStops} stops.`);
+      library.append(id, [{ link: cardLink }]);
+      list.lastElementChild?.querySelector("input")?.focus();
+    },
     "save-tour": () => transfer.save(shown()),
     "share-tour": () => transfer.share(shown()),
   };
@@ -213,6 +226,13 @@ export function mountEditor(app, root, known, signal) {
     { ...Object.fromEntries(once), undo: () => reverse("undo"), redo: () => reverse("redo") },
     signal,
   );
+  // A stop with no picture is shown on this page, in place of the editor.
+  const showCard = () => {
+    if (tab.page !== page) return;
+    find(root, ".lab-tours").hidden = Boolean(guide.here);
+    find(root, ".lab-card-page").hidden = !guide.here;
+  };
+  events.on("address", showCard, signal);
   events.on("tours", draw, signal);
   draw();
   if (tab.link.t) receive(tab.link.t);

@@ -1,8 +1,10 @@
 // Projector mode: the clicker's bar and the drawer of controls. A page with no stage is a title card.
 
+import { ACTIVITY, activityAsk, hasAnswer, questionsHere } from "../core/asking.js";
 import { fillChooser } from "../course/tour-links.js";
 import { actionButton, assign, element, find, findAll, onActions } from "../page/dom.js";
-import { Room } from "./room.js";
+import { mountClassPicture } from "./class-picture.js";
+import { QuestionPanel } from "./question-panel.js";
 
 /** @import { App } from "../core/app.js" */
 
@@ -15,7 +17,7 @@ export function mountProjector(app, root, signal) {
   const { tab, guide, clicker, course, events } = app;
   const modes = document.documentElement.classList;
   const stage = findAll(root, ".lab-stage").at(0);
-  const room = new Room(app, signal);
+  const panel = new QuestionPanel(app, root, signal);
   const title = element("h2");
   const caption = element("p", { className: "lab-caption" });
   const count = element("span", { role: "status" });
@@ -23,23 +25,25 @@ export function mountProjector(app, root, signal) {
   const back = actionButton("back", "Back");
   const next = actionButton("next", "Next");
   const ask = actionButton("ask", "Ask");
+  const activity = actionButton("activity", "");
   const drawer = actionButton("drawer", "Controls");
   const bar = element(
     "div",
     { className: "lab-clicker" },
     select,
-    ...(stage ? [drawer, ask] : []),
+    ...(stage ? [drawer, activity, ask] : []),
     back,
     count,
     next,
   );
   if (stage) {
     find(stage, ".lab-desk").append(bar);
-    find(stage, ".lab-picture").append(room.element);
+    stage.append(panel.element);
+    mountClassPicture(app, stage, signal);
     find(stage, ".lab-asides").prepend(caption);
   } else {
-    const hint = element("p", {}, "Exit opens this page.");
-    root.append(element("div", { className: "lab-card" }, title, caption, hint, bar));
+    const hint = element("p", { className: "lab-hint" }, "Exit opens this page.");
+    root.append(element("div", { className: "lab-card" }, title, caption, panel.element, hint, bar));
   }
 
   function draw() {
@@ -48,34 +52,45 @@ export function mountProjector(app, root, signal) {
       events.emit("projector");
       events.emit("theme");
     }
-    room.draw();
+    panel.draw();
     if (!tab.projector) return;
-    const { tour } = clicker;
+    const { tour, question } = clicker;
     const { stop, here } = guide;
     const { asked, steps } = tab.memory;
     const { before, at, after } = guide.position(tour);
     assign(count, { textContent: `${at === null ? "–" : at + 1} / ${tour.stops.length}`, title: tour.title });
     assign(back, { disabled: before < 0 && !steps.length });
-    assign(next, { disabled: after >= tour.stops.length && asked?.revealed !== false });
-    assign(ask, { disabled: !room.questions.length, ariaPressed: String(!room.element.hidden) });
+    const offered = activityAsk(app)?.activity;
+    const hasMore = question && !asked?.revealed && (hasAnswer(question) || app.host.server);
+    assign(next, { disabled: after >= tour.stops.length && !hasMore });
+    const isAsking = Boolean(question && !question.activity);
+    assign(ask, { disabled: !questionsHere(app).length, ariaPressed: String(isAsking) });
+    const isActive = Boolean(question?.activity);
+    assign(activity, { hidden: !offered, textContent: `Class ${offered}`, ariaPressed: String(isActive) });
     if (select.value !== tour.name) fillChooser(select, [...course.tours, course.presets], tour.name);
     if (stage) {
       // An answer loads its own picture, which the stop's caption does not describe.
-      assign(caption, { textContent: asked?.revealed ? "" : (stop?.own.note ?? "") });
+      assign(caption, { textContent: asked?.revealed && question?.href ? "" : (stop?.own.note ?? "") });
     } else {
-      assign(title, { textContent: (stop ?? here)?.title ?? "" });
+      const isCard = here?.link === course.outline.cardLink;
+      assign(title, { textContent: (isCard ? stop?.own.title : (stop ?? here)?.title) ?? "" });
       assign(caption, { textContent: (stop ?? here)?.note ?? "" });
       clicker.fetchNext();
     }
   }
 
-  /** @param {number | null} index Among the room's questions. */
-  function put(index) {
-    clicker.ask(index === null ? null : room.questions[index % room.questions.length]);
-    draw();
+  /** @param {string | null} id */
+  function put(id) {
+    clicker.ask(id);
+    events.emit("votes");
   }
 
-  events.on(["address", "frame", "projector", "tours"], draw, signal);
+  function nextQuestion() {
+    const ids = questionsHere(app).map(({ id }) => id);
+    return ids[(ids.indexOf(clicker.question?.id ?? "") + 1) % ids.length];
+  }
+
+  events.on(["address", "frame", "projector", "tours", "material", "votes"], draw, signal);
   events.on("projector", () => clicker.fetchNext(), signal);
   onActions(
     root,
@@ -83,8 +98,9 @@ export function mountProjector(app, root, signal) {
       back: () => clicker.step(-1),
       next: () => clicker.step(1),
       drawer: () => (drawer.ariaPressed = String(stage?.classList.toggle("lab-drawer"))),
-      ask: () => put(room.element.hidden ? 0 : null),
-      another: () => put(room.questions.findIndex((each) => each === clicker.question) + 1),
+      ask: () => put(ask.ariaPressed === "true" ? null : nextQuestion()),
+      activity: () => put(activity.ariaPressed === "true" ? null : ACTIVITY),
+      another: () => put(nextQuestion()),
     },
     signal,
   );

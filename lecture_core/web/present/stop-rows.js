@@ -3,6 +3,7 @@
 import { linkOf, pick } from "../core/links.js";
 import { stopLink } from "../course/tour-links.js";
 import { button, element } from "../page/dom.js";
+import { ownFields } from "./own-fields.js";
 
 /**
  * @import { ToursData, WrittenStop } from "../contract.js"
@@ -65,6 +66,51 @@ function controlsField(stop, labels, editor) {
     summary,
     element("div", { className: "lab-pills" }, ...boxes),
   );
+}
+
+/**
+ * The charts' titles are in the frame, which is fetched only when the lecturer comes to choose.
+ * @param {App} app
+ * @param {Stop} stop
+ * @param {StopEditor} editor
+ */
+function chartField({ frames }, stop, editor) {
+  const select = element("select", {
+    onchange: () => editor.describe(stop, { chart: Number(select.value) }),
+  });
+  const offer = (/** @type {string[]} */ titles, /** @type {string} */ value) => {
+    select.replaceChildren(
+      ...["All of them", ...titles].map((title, place) => new Option(title, String(place))),
+    );
+    select.value = value;
+  };
+  const known = Math.max(stop.chart ?? 0, 2);
+  offer(
+    Array.from({ length: known }, (_, place) => `Only chart ${place + 1}`),
+    String(stop.chart ?? 0),
+  );
+  const name = async () => {
+    const frame = await frames.fetch(stop.lesson, linkOf(stop.picture), {}).catch(() => null);
+    if (frame?.charts.length)
+      offer(
+        frame.charts.map(({ title }) => `Only “${title}”`),
+        select.value,
+      );
+  };
+  select.addEventListener("focus", name, { once: true });
+  return element("label", {}, "Charts", select);
+}
+
+/**
+ * @param {Stop} stop
+ * @param {StopEditor} editor
+ */
+function voteField(stop, editor) {
+  const box = element("input", { type: "checkbox", checked: Boolean(stop.vote) });
+  box.onchange = () => editor.describe(stop, { vote: box.checked });
+  const words =
+    " The clicker opens a vote on its question. With no question, everyone draws a sample or tries it by hand.";
+  return element("label", {}, "Vote", element("small", {}, box, words));
 }
 
 /**
@@ -133,6 +179,9 @@ export function stopRow(app, tour, index, { controls, questions, longest }, edit
     Object.keys(questions[stop.lesson] ?? {}).length
       ? questionField(stop, questions[stop.lesson], editor)
       : "",
+    stop.opening ? chartField(app, stop, editor) : "",
+    voteField(stop, editor),
     controls[stop.id] ? controlsField(stop, applying, editor) : "",
+    ownFields(app, stop, longest, (fields) => editor.describe(stop, fields)),
   );
 }

@@ -1,8 +1,9 @@
 // A lesson or a tour on one page, to print: each picture with its numbers, its text and its questions.
 
+import { lessonAsk, ownAsk } from "../core/asking.js";
 import { kindOf } from "../core/host.js";
 import { linkOf } from "../core/links.js";
-import { lettered } from "../core/questions.js";
+import { LETTERS } from "../core/questions.js";
 import { answeringBlocks, labelledPrompt } from "../course/questions.js";
 import { button, element, find, findAll } from "../page/dom.js";
 import { typeset } from "../page/prose.js";
@@ -11,21 +12,40 @@ import { chartImage } from "./image.js";
 /**
  * @import { ChoiceData, LessonData, PracticeData, ViewData } from "../contract.js"
  * @import { App } from "../core/app.js"
+ * @import { Ask } from "../core/asking.js"
  * @import { Stop, Tour } from "../core/course.js"
  */
 
-/** @param {ChoiceData} question */
-function printed(question) {
-  const options = lettered(question);
-  const right = options.findIndex(({ correct }) => correct);
-  const key = `<b>Answer: ${"ABCDEF"[right]}.</b> ${options[right].feedback}`;
+/**
+ * @param {Ask} question
+ * @param {HTMLElement} prompt
+ */
+function printedAsk({ options, right, explanation }, prompt) {
+  const key = right < 0 ? explanation : `<b>Answer: ${LETTERS[right]}.</b> ${explanation}`;
   return element(
     "div",
     { className: "lab-question" },
-    labelledPrompt(question),
-    element("ol", { type: "A" }, ...options.map(({ text }) => element("li", { innerHTML: text }))),
+    prompt,
+    element("ol", { type: "A" }, ...options.map((innerHTML) => element("li", { innerHTML }))),
     element("p", { className: "lab-key", innerHTML: key }),
   );
+}
+
+/** @param {ChoiceData} question */
+function printed(question) {
+  return printedAsk(lessonAsk(question), labelledPrompt(question));
+}
+
+/**
+ * @param {App} app
+ * @param {Stop} stop
+ */
+async function printedMaterial(app, stop) {
+  await app.material.load(stop);
+  const question = ownAsk(app, stop);
+  const card = element("div", { className: "lab-own-card", innerHTML: app.material.of(stop).card });
+  const asked = question ? printedAsk(question, element("p", { innerHTML: question.prompt })) : "";
+  return element("div", { className: "lab-prose" }, card, asked);
 }
 
 /** @param {PracticeData} practice */
@@ -87,9 +107,11 @@ async function stopContent({ frames, host }, stop, signal) {
     if (kindOf(error) !== "absent") throw error;
   }
   if (!frame) return [element("p", {}, "This picture was not exported. It needs the live app.")];
-  const size = { width: 900 / Math.max(frame.charts.length, 2), height: 400, scale: 1 };
+  const alone = frame.charts[(stop.chart ?? 0) - 1];
+  const charts = alone ? [alone] : frame.charts;
+  const size = { width: alone ? 900 : 900 / Math.max(charts.length, 2), height: 400, scale: 1 };
   const images = element("div", { className: "lab-prints" });
-  for (const chart of frame.charts) {
+  for (const chart of charts) {
     images.append(element("img", { src: await chartImage(host, chart, "svg", size), alt: chart.alt }));
   }
   const content = [images, element("div", { innerHTML: frame.summary })];
@@ -170,7 +192,8 @@ export async function showHandout(app, { title, about, stops }, withText) {
     for (const [index, stop] of stops.entries()) {
       status.textContent = `Drawing ${index + 1} of ${stops.length}…`;
       const heading = [element("h2", {}, `${index + 1}. ${stop.title}`), element("p", {}, stop.note)];
-      const section = element("section", {}, ...heading, ...(await stopContent(app, stop, signal)));
+      const own = await printedMaterial(app, stop);
+      const section = element("section", {}, ...heading, own, ...(await stopContent(app, stop, signal)));
       await typeset(app, page.appendChild(section));
       if (signal.aborted) return;
     }

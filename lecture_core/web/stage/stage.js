@@ -67,6 +67,7 @@ export class Stage {
     this.#play = new Play(events, picture, this.follower, signal);
     this.charts = new ChartRow(app, this.part("charts"), signal, { picture, onRest: () => this.#rest() });
     events.on("link", () => this.#showLink(), signal);
+    events.on(["address", "tours"], () => this.charts.showAlone(this.#chartAlone), signal);
     events.on("frame", (frame) => this.#showFrame(frame), signal);
     events.on("status", (status) => this.#showStatus(status), signal);
     mountDrawings(app, picture, this.part("drawings"), signal);
@@ -106,6 +107,13 @@ export class Stage {
       this.#controls = new Controls(this.picture, this.part("panel"), chosen, () => this.#fetchAhead());
     }
     return this.#controls;
+  }
+
+  /** An answer's experiment has charts of its own. */
+  get #chartAlone() {
+    const { guide, tab, clicker } = this.#app;
+    const isAnswer = tab.memory.asked?.revealed && clicker.question?.href;
+    return isAnswer ? 0 : (guide.stop?.chart ?? 0);
   }
 
   /** @param {boolean} isOpen */
