@@ -112,7 +112,7 @@ def test_a_whole_lecture(new_page, person, address):
     press(go_to(page, "One sample each"), "PageDown")
     for phone in (one, two, three):
         button(phone, "Draw my sample").click()
-        expect(phone.locator("#chart svg")).to_be_visible()
+        expect(phone.locator("#chart > svg")).to_be_visible()
     expect(page.locator(".lab-class")).to_contain_text("of the class's 3 samples")
     own = one.locator("#sentence").inner_text()
     one.reload()

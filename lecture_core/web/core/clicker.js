@@ -68,7 +68,7 @@ export class Clicker {
   async openVote() {
     const { votes, tab } = this.#app;
     const { question, topic } = this;
-    if (!question) return;
+    if (!question || tab.memory.asked?.revealed) return;
     if (votes.isLost && votes.on(topic).at(-1)?.isOpen) return votes.reopen();
     const { prompt, options, right, activity } = question;
     const label = ["First vote", "Second vote"][votes.on(topic).length] ?? "Another vote";
