@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote
 
@@ -37,10 +38,18 @@ _PARTS = (
 _OWN = {name: f".lab-shell-{name}" for name in _PARTS}
 
 
-def style_sheet(font_address: Callable[[str], str]) -> str:
-    """``font_address`` says where the font of that file name is to be had."""
+def inline(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+def inline_font(name: str) -> str:
+    return inline("font/woff2", libraries.font(name))
+
+
+def style_sheet(font_address: Callable[[str], str], *more: str) -> str:
+    """``font_address`` says where the font of that file name is to be had. ``more`` are further sheets."""
     borrowed = FONT.sub(lambda url: font_address(url[0]), libraries.type_styles())
-    return borrowed + styles(("shell", *SHEETS), _OWN) + role_styles()
+    return borrowed + styles(("shell", *SHEETS, *more), _OWN) + role_styles()
 
 
 def module_script(offered: Mapping[str, Tour]) -> str:

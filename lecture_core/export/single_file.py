@@ -1,7 +1,6 @@
 """One view as a single file. The browser fetches its frames as it does any others, and puts them in."""
 
 import gzip
-from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,16 +14,12 @@ from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import Picture
 
 
-def _inline(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
-
-
 @cache
 def packed_page() -> bytes:
     html = shell.page(
         outline.entry("start"),
-        shell.site_data(_inline("text/javascript", libraries.plotly_script())),
-        styles=shell.style_sheet(lambda name: _inline("font/woff2", libraries.font(name))),
+        shell.site_data(shell.inline("text/javascript", libraries.plotly_script())),
+        styles=shell.style_sheet(shell.inline_font),
         modules=shell.module_script({"core": tours.built_in("core")}),
         notices=notices(),
     )

@@ -1,5 +1,6 @@
 """A lesson's page. It is mounted once, and the browser then moves between its views alone."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from lecture_core import outline, tours
@@ -33,18 +34,27 @@ def lesson_part(lesson: Lesson) -> Part:
 
 def lesson_data(lesson: Lesson, *, is_game: bool = False) -> LessonData:
     """A game has a button to commit in place of *New sample* and *Reset*, and its page brings the text."""
+    texts = {view: "" if is_game else view_text(lesson, view) for view in lesson.all_views}
+    data = stage_data(lesson, texts, is_game=is_game)
+    data["questions"] = [question_data(lesson.name, question) for question in lesson.questions]
+    data["exercises"] = exercises_data(lesson, lesson.exercises) if lesson.exercises else None
+    return data
+
+
+def stage_data(lesson: Lesson, texts: Mapping[AnyView, str], *, is_game: bool) -> LessonData:
+    """Only these views, each with its text as HTML, and no questions or exercises."""
     return {
         "kind": "lesson",
         "name": lesson.name,
         "address": outline.entry(lesson.name).address,
         "isGame": is_game,
-        "views": [_view_data(lesson, view, is_game) for view in lesson.all_views],
-        "questions": [question_data(lesson.name, question) for question in lesson.questions],
-        "exercises": exercises_data(lesson, lesson.exercises) if lesson.exercises else None,
+        "views": [_view_data(lesson, view, text, is_game) for view, text in texts.items()],
+        "questions": [],
+        "exercises": None,
     }
 
 
-def _view_data(lesson: Lesson, view: AnyView, is_game: bool) -> ViewData:
+def _view_data(lesson: Lesson, view: AnyView, text: str, is_game: bool) -> ViewData:
     presets, controls = lesson.presets_of(view), view.settings.controls().items()
     # A game's sketch is for one round, and is kept with its result.
     kinds = {} if is_game else drawings(lesson.name, view)
@@ -56,5 +66,5 @@ def _view_data(lesson: Lesson, view: AnyView, is_game: bool) -> ViewData:
         "opening": encode(view, view.settings()),
         "presets": {p.id: {"label": p.label, "link": encode(view, p.settings)} for p in presets},
         "html": panel_html(view, presets, is_game),
-        "text": "" if is_game else view_text(lesson, view),
+        "text": text,
     }

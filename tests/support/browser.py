@@ -39,7 +39,7 @@ def running_server(command=None, *, options=(), prefix="", port=None, cwd=ROOT, 
     with tempfile.TemporaryFile("w+") as log:
         server = subprocess.Popen([*command, *flags], cwd=cwd, env=env, stdout=log, stderr=log)
         try:
-            if not _becomes_healthy(server, address):
+            if not becomes_healthy(server, f"{address}/_stcore/health"):
                 log.seek(0)
                 raise RuntimeError(f"The server did not start:\n{log.read()}")
             yield address, server
@@ -48,12 +48,12 @@ def running_server(command=None, *, options=(), prefix="", port=None, cwd=ROOT, 
             server.wait()
 
 
-def _becomes_healthy(server, address):
+def becomes_healthy(server, address):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
         try:
-            with direct.open(f"{address}/_stcore/health", timeout=5):
+            with direct.open(address, timeout=5):
                 return True
         except OSError:
             time.sleep(0.1)
