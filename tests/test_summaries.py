@@ -6,7 +6,18 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from lecture_core import comparison, kernels, learners, mmd, outline, ratio, scenarios, selection
+from lecture_core import (
+    comparison,
+    datasets,
+    kernels,
+    learners,
+    mmd,
+    outline,
+    ratio,
+    scenarios,
+    selection,
+    tables,
+)
 from lecture_core.summaries import summarised
 
 SCENARIO = scenarios.shimodaira()
@@ -18,6 +29,7 @@ def test_the_librarys_results_say_what_matters_in_a_few_lines():
     result = comparison.baselines(SCENARIO, SAMPLE, learners.PolynomialRidge()).with_estimator(ratio.ULSIF())
     validation = selection.cross_validate(LinearRegression(), SAMPLE.x_source, SAMPLE.y_source)
     test = mmd.permutation_test(*PAIR.values(), kernels.Gaussian(1))
+    cars = datasets.SPLITS["us_to_other"]
     for shown, words in (
         (SAMPLE, "60 source and 50 target"),
         (SCENARIO.draw_many(7), "7 samples"),
@@ -28,6 +40,7 @@ def test_the_librarys_results_say_what_matters_in_a_few_lines():
         (result.estimator.tuning_, f"{result.estimator.bandwidth_:.4g}"),
         (result.estimator, f"bandwidth_={result.estimator.bandwidth_:.4g}"),
         (validation, f"{validation.estimate:.4g}"),
+        (tables.encode(cars.source, cars.target), "horsepower"),
         (test, f"{test.p_value:.4g}"),
     ):
         assert words in repr(shown)

@@ -100,7 +100,7 @@ class Results:
         body = "".join(
             row("td", cells, entry.is_yours) for cells, entry in zip(table.rows, entries, strict=True)
         )
-        parts += [picture_html(self._charts()), f"<p>{self._title()}</p>"]
+        parts += [f"<p>{picture_html(self._charts())}</p>", f"<p>{self._title()}</p>"]
         parts.append(f"<table><thead>{row('th', table.header)}</thead><tbody>{body}</tbody></table>")
         return f"<div>{''.join([*parts, *(f'<p>{html_text(words)}</p>' for words in self._warnings)])}</div>"
 

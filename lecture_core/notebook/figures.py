@@ -76,7 +76,8 @@ def _placed(chart: Chart, number: str, domains: dict[str, list[float]], layout: 
             shape | {k: f"{v} domain" if shape.get(k) == "paper" else v for k, v in refs.items()}
         )
     layout["annotations"] += [note | {"xref": x, "yref": y} for note in own["annotations"]]
-    key = f'<br><span style="font-size:12px;color:#5c6370">{chart.key}</span>' if chart.key else ""
+    # Every title has a second line, so that they line up.
+    key = f'<br><span style="font-size:12px;color:#5c6370">{chart.key or "&#160;"}</span>'
     corner = {"x": domains["x"][0], "y": domains["y"][1], "xref": "paper", "yref": "paper"}
     title = {"text": f"<b>{chart.title}</b>{key}", "font": {"size": 15}, "showarrow": False, "align": "left"}
     layout["annotations"].append(title | corner | {"xanchor": "left", "yanchor": "bottom", "yshift": 6})

@@ -123,13 +123,13 @@ def _method_lab(sheet: Sheet, build: Build) -> Sheet:
         "Those estimators choose their own settings for each sample, while yours are fixed."
     )
     sheet.code(f'compare({{"mine": mine, "other {varied}": other}})')
-    sheet.text("Now try a problem in which the target lies where the source has no data.")
-    sheet.code('compare({"mine": mine}, scenarios.no_overlap(), draws=3)')
+    sheet.text("Now try a problem in which half of the target lies where the source has no data.")
+    sheet.code('compare({"mine": mine}, scenarios.no_overlap(gap=-0.5), draws=3)')
     sheet.question(
         "Which assumption fails in the second problem, and can any estimator repair that? When "
         "else would you "
         "not trust this method?",
-        "There is no overlap, so no density ratio exists. Weights only change how much each source "
+        "Overlap fails, so no density ratio exists. Weights only change how much each source "
         "point counts, "
         f"so no estimator can supply the missing data.\n\n- **The method assumes:** {method.assumptions}\n"
         f"- **It fails when:** {method.fails}",

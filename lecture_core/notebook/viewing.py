@@ -27,7 +27,12 @@ def show_figure(figure: Any, name: str, picture: str = "") -> None:
     elif ipython and hasattr(ipython.get_ipython(), "kernel"):
         from IPython.display import display
 
-        display(figure._repr_mimebundle_() | ({"image/svg+xml": picture} if picture else {}), raw=True)
+        display(
+            figure._repr_mimebundle_()
+            | {"text/plain": name}
+            | ({"image/svg+xml": picture} if picture else {}),
+            raw=True,
+        )
     else:
         path = _write(_page(figure, name), name)
         print(f"The charts are in {path}", file=sys.stderr)

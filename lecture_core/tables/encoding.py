@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from lecture_core.checks import Array, check_count
 from lecture_core.progress import track
+from lecture_core.summaries import Summarised, brief
 from lecture_core.tables.columns import Column, categories, sort_columns
 from lecture_core.tables.grid import Mask
 from lecture_core.tables.quantities import as_days, as_numbers
@@ -101,11 +102,14 @@ class Feature:
         return float(np.quantile(known, 0.5, method="lower")) if len(known) else 0.0
 
 
-@dataclass(frozen=True, eq=False)
-class Encoded:
+@dataclass(frozen=True, eq=False, repr=False)
+class Encoded(Summarised):
     """Every row of both tables as floats, in their original order and units."""
 
     features: tuple[Feature, ...]
+
+    def _summary(self) -> tuple[str, dict[str, str]]:
+        return "Encoded tables", {"features": brief([feature.name for feature in self.features])}
 
     def matrix(self, side: int, rows: Rows | slice) -> Array:
         """Some rows of one table, for when all of them would take too much memory."""

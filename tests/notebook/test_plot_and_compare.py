@@ -33,6 +33,7 @@ def test_plot_draws_the_weights_and_the_line_that_they_give():
 @pytest.mark.parametrize("name", scenarios.SCENARIOS)
 def test_plot_and_compare_take_every_scenario(name):
     scenario = scenarios.SCENARIOS[name]()
+    assert len(repr(scenario)) < 600
     sample = scenario.draw(60, 50)
     figure = plot(scenario, sample, {"No weights": np.ones(60), "<b>$": list(range(60))})
     assert {"No weights (yours)", "&#60;b&#62;&#36;"} <= {trace.name for trace in figure.data}
