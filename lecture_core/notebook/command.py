@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> None:
         )
         print("\n".join(f"  {name}" for name in kept))
     if not find_spec("anywidget"):
-        print('Their live pictures need the notebook extra: pip install "covariate-shift-lab[notebook]"')
+        print("Their live pictures need the notebook extra. To add it, run: pip install anywidget")
 
 
 def _create(path: Path, text: str) -> bool:

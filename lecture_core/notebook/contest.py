@@ -30,6 +30,8 @@ from lecture_core.teaching.standard import breakdowns
 SEVEN = ("separate_densities", "ball", "kmm", "classifier", "kliep", "semiparametric", "ulsif")
 _COLUMNS = {"error": "ratio_error", "risk": "risk", "ess": "effective_size", "time": "milliseconds"}
 _LONGEST_LABEL = 28
+#: One object, so that the course's estimators are not fitted again at each call.
+_SHIMODAIRA = scenarios.shimodaira()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -125,7 +127,7 @@ def compare(
     settings of the page *Compare*; the scenario is Shimodaira's unless you give one.
     """
     entries = _checked({} if entries is None else entries)
-    scenario = scenarios.shimodaira() if scenario is None else scenario
+    scenario = _SHIMODAIRA if scenario is None else scenario
     check_scenario(scenario)
     chosen = tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods))
     for method in chosen:

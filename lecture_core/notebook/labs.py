@@ -107,7 +107,7 @@ def _method_lab(sheet: Sheet, build: Build) -> Sheet:
     sheet.code(
         _imports([*build.arguments.values(), value])
         + f"mine = partial(my_weights, {settings})\nother = partial(mine, {varied}={value!r})\n\n"
-        "scenario = scenarios.shimodaira()\nsample = scenario.draw(n_source=200, n_target=200, seed=0)\n"
+        "scenario = scenarios.shimodaira()\nsample = scenario.draw(n_source=100, n_target=100, seed=0)\n"
         "points = sample.x_source, sample.x_target\n"
         f'plot(scenario, sample, weights={{"mine": mine(*points), "other {varied}": other(*points)}})'
     )
@@ -122,9 +122,12 @@ def _method_lab(sheet: Sheet, build: Build) -> Sheet:
         "six samples. "
         "Those estimators choose their own settings for each sample, while yours are fixed."
     )
-    sheet.code(f'compare({{"mine": mine, "other {varied}": other}})')
+    sheet.code(f'compare({{"mine": mine, "other {varied}": other}}, n_source=100, n_target=100)')
     sheet.text("Now try a problem in which half of the target lies where the source has no data.")
-    sheet.code('compare({"mine": mine}, scenarios.no_overlap(gap=-0.5), draws=3)')
+    sheet.code(
+        "half_covered = scenarios.no_overlap(gap=-0.5)\n"
+        f'compare({{"mine": mine}}, half_covered, methods=["{key}"], n_source=100, n_target=50)'
+    )
     sheet.question(
         "Which assumption fails in the second problem, and can any estimator repair that? When "
         "else would you "

@@ -64,6 +64,9 @@ def test_every_lab_runs_and_only_the_solutions_pass_their_checks(tmp_path):
     cells, places = [], {}
     for name, text in EVERY_LAB.items():
         places[name] = [cell for cell in nbformat.reads(text, 4).cells if cell.cell_type == "code"]
+        # A picture that another lab has shown already would only take time.
+        pictures = {cell.source for cell in cells if 'show("' in cell.source}
+        places[name] = [cell for cell in places[name] if cell.source not in pictures]
         cells += [nbformat.v4.new_code_cell("%reset -f"), *places[name]]
     for number, cell in enumerate(cells):
         cell.id = str(number)
