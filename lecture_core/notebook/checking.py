@@ -195,6 +195,8 @@ def _tried(
     if not passed and before is not None and weights.shape == before.shape and np.allclose(weights, before):
         ignored = f"its argument {trial.changed}" if trial.changed else "the samples that it is given"
         message = f"Your function does not use {ignored}: after a change there, it returned the same weights."
+    elif not passed and chart and (weights == 1).all():
+        message = "Your function returns 1 for every point, which is the same as using no weights."
     elif not passed and trial.changed:
         message = f"Your weights were right until {trial.changed} was changed. {message}"
     return verdict(passed, message, chart=chart), weights

@@ -17,6 +17,7 @@ _AXIS = {
     "linecolor": "rgba(128,128,128,0.6)",
     "showline": True,
     "zeroline": False,
+    "ticks": "",
     "hoverformat": ".3~g",
     "automargin": True,
 }

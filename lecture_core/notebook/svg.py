@@ -12,6 +12,7 @@ from lecture_core.charts.axis import Json
 from lecture_core.notebook import svg_marks as marks
 from lecture_core.notebook.svg_axes import Scale, scale_of, ticks_of
 from lecture_core.notebook.svg_marks import INK, LINE_HEIGHT, element, lines_of, text
+from lecture_core.teaching.display import number
 
 __all__ = ["charts_svg", "picture_html"]
 
@@ -61,7 +62,7 @@ def picture_html(charts: Sequence[Chart]) -> str:
 
 def _heading(chart: Chart, width: int) -> tuple[str, float]:
     """The title, the key and the legend, and where they end."""
-    title, key = wrap(chart.title, int(width / 8)), wrap(chart.key, int(width / _LETTER))
+    title, key = wrap(chart.title, int(width / 8)), wrap(_key(chart), int(width / _LETTER))
     parts = [text(10, 8, title, "left", rise=0, font_size=14, font_weight=600)]
     y = 12.0 + LINE_HEIGHT * len(title)
     parts.append(text(10, y, key, "left", rise=0, fill=_GREY))
@@ -69,12 +70,22 @@ def _heading(chart: Chart, width: int) -> tuple[str, float]:
     listed = [trace for trace in chart.figure()["data"] if trace.get("showlegend")]
     for trace in sorted(listed, key=lambda trace: trace.get("legendrank", 1000)):
         name = " ".join(lines_of(trace["name"]))
-        room = 32 + _LETTER * len(name)
+        room = 32 + _LETTER * (len(name) + sum(map(str.isupper, name)) / 2)
         if x > 10 and x + room > width:
             x, y = 10, y + 16
         parts += [marks.swatch(trace, x, y), text(x + 24, y, [name], "left")]
         x += room
     return "".join(parts), y + (14 if listed else 0)
+
+
+def _key(chart: Chart) -> str:
+    """With words in place of a colour bar."""
+    parts = [chart.key] if chart.key else []
+    for trace in chart.figure()["data"]:
+        if "colorbar" in trace:
+            low, high = (number(float(end(trace["z"]))) for end in (np.min, np.max))
+            parts.append(f"{trace['name']}: from {low} (strong colour) to {high} (faint)")
+    return "; ".join(parts)
 
 
 def _plot(figure: Json, width: int, top: float) -> tuple[str, float]:

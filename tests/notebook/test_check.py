@@ -133,6 +133,7 @@ def changed(change):
         (lambda w: w + 0j, "complex"),
         (lambda w: (w, w[:5]), "a tuple, not an array"),
         (lambda w: "1", "a str, not an array"),
+        (np.ones_like, "1 for every point"),
         (lambda w: 0 * w, "differ most"),
         (lambda w: w * len(w) / 40, "0.75 times"),
     ],
