@@ -59,10 +59,8 @@ def _lesson_and_query(link: str) -> tuple[Lesson, dict[str, str]]:
     name = path.partition("#")[0].rstrip("/").rpartition("/")[2].removesuffix(".html")
     if any(name in (entry.name, entry.address) for entry in outline.entries() if entry.address):
         cause = f"The page {name!r} has no picture to show. Open it in the app."
-    elif name:
-        cause = f"The course has no page {name!r}.{_guess(name, pages)}"
     else:
-        cause = f"The link must begin with a page, as in {_EXAMPLE}."
+        cause = f"The course has no page {name!r}.{_guess(name, pages)}"
     raise ValueError(f"{cause} The pages with a picture are: {', '.join(pages)}.")
 
 

@@ -6,7 +6,6 @@ The link is not synchronised as widget state, whose late echoes would pull a sli
 
 import inspect
 import warnings
-from copy import deepcopy
 from itertools import takewhile
 from traceback import walk_stack
 from typing import Any
@@ -20,7 +19,7 @@ from lecture_core.export.page import site_data
 from lecture_core.labs.challenge.page import truth_frame
 from lecture_core.notebook.addresses import Address, read_link
 from lecture_core.notebook.browser_files import files_version, packed_files, stage_part
-from lecture_core.notebook.pictures import Computation, display_of, frame_of
+from lecture_core.notebook.pictures import Computation, display_of, frame_of, result_of
 from lecture_core.notebook.saved_picture import saved_picture, title_of
 from lecture_core.render.assets import asset
 from lecture_core.render.contract import Frame, Report
@@ -28,6 +27,7 @@ from lecture_core.render.frames import settings_part, to_json
 from lecture_core.teaching.links import decode
 
 _REPORT_EVERY = 0.25  # seconds
+_NOT_RUNNING = "The live view is not running."
 
 
 class LiveView(anywidget.AnyWidget):
@@ -46,7 +46,7 @@ class LiveView(anywidget.AnyWidget):
         #: By the browser's view that asked. One widget can be on show in several places.
         self._computations: dict[str, tuple[Address, Computation]] = {}
         self._saved: Address | None = None
-        super().__init__()
+        super().__init__(link_at_rest=self._address.link)
         self._take(self._address)
         self.on_msg(self._answer)
 
@@ -64,8 +64,7 @@ class LiveView(anywidget.AnyWidget):
     @property
     def result(self) -> Any:
         """What the view's experiment returns for the present settings: ``result`` in the view's script."""
-        picture = self._address.picture
-        return deepcopy(picture.view.run(picture.settings))  # pictures share their cached samples
+        return result_of(self._address.picture)
 
     def __repr__(self) -> str:
         return f"show({self._address.link!r})"
@@ -99,7 +98,7 @@ class LiveView(anywidget.AnyWidget):
     def _ipython_display_(self) -> None:
         """Two outputs, since JupyterLab does not fall back on a picture that shares one with a widget."""
         data, metadata = super()._repr_mimebundle_()
-        display(data, metadata=metadata, raw=True)
+        display({**data, "text/plain": _NOT_RUNNING}, metadata=metadata, raw=True)
         self._saved = self._address
         display(saved_picture(self._saved, self._saved_name), raw=True, display_id=self._saved_name)
 

@@ -1,22 +1,65 @@
 """Computes a notebook's pictures. The live view and the saved picture share each run."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from threading import Event, Thread
+from copy import deepcopy
+from functools import cache, lru_cache
+from threading import Event, Lock, Thread
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 from lecture_core.notebook.addresses import Address
 from lecture_core.progress import STARTING, watched_by
 from lecture_core.render.contract import DisplayPart, Frame
 from lecture_core.render.frames import display_part, guarded_frame
+from lecture_core.teaching.activities import activity_of
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.links import Picture
 from lecture_core.teaching.overlays import overlaid
 from lecture_core.teaching.scripts import Run
 
 
+class _OneThread:
+    """Holds BLAS to one thread, which is faster for small matrices, while any picture is being computed.
+
+    The limit is the whole process's, so the student's own comes back when the last picture is done.
+    """
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._users = 0
+        self._limit: Any = None
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = _libraries().limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas")  # finding them takes milliseconds
+
+
+_one_thread = _OneThread()
+
+
 @lru_cache(maxsize=32)
 def _computed(picture: Picture) -> tuple[Display, list[Run]]:
-    return overlaid(picture, picture.view.display(picture.settings))
+    with _one_thread:
+        return overlaid(picture, picture.view.display(picture.settings))
+
+
+def result_of(picture: Picture) -> Any:
+    with _one_thread:
+        return deepcopy(picture.view.run(picture.settings))  # pictures share their cached samples
 
 
 def display_of(picture: Picture) -> Display:
@@ -28,7 +71,11 @@ def frame_of(address: Address) -> Frame:
 
     def displayed() -> DisplayPart:
         display, further = _computed(picture)
-        return {**display_part(display), "script": picture.view.script(picture.settings, display, further)}
+        shown = display_part(display)
+        shown["script"] = picture.view.script(picture.settings, display, further)
+        if activity := activity_of(picture.view, display):
+            shown["activity"] = activity
+        return shown
 
     return guarded_frame(address.lesson, picture, displayed)
 

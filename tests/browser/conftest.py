@@ -1,11 +1,13 @@
 import os
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from lecture_core.render.assets import scripts_path
-from tests.support.browser import LAPTOP, find_chromium, launch, running_app
+from tests.support.browser import LAPTOP, ROOT, find_chromium, launch, running_app
 
 expect.set_options(timeout=20_000)
 
@@ -24,6 +26,17 @@ def browser():
 def address(browser):
     with running_app() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A folder with the wheel installed in it. The dependencies come from this environment."""
+    folder = tmp_path_factory.mktemp("site")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", folder]
+    subprocess.run([*install, *folder.glob("*.whl")], check=True, capture_output=True)
+    return folder
 
 
 def watched_page(browser, faults, **options):

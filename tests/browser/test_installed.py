@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 from lecture_core import scenarios
 from tests.support.access import serious_faults
 from tests.support.browser import (
-    ROOT,
     button,
     lead_slider,
     link_of,
@@ -22,18 +20,6 @@ from tests.support.browser import (
     wait_until_drawn,
 )
 from tests.support.hosting import serving
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """A folder with the wheel installed in it. The dependencies come from this environment."""
-    folder = tmp_path_factory.mktemp("site")
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", folder]
-    subprocess.run([*install, *folder.glob("*.whl")], check=True, capture_output=True)
-    return folder
-
 
 TOUR = """version = 1
 title = "Week <b>1</b>"

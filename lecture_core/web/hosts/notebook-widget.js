@@ -46,12 +46,13 @@
 
 const PATIENCE_MS = 2000;
 const LONGEST_WAIT_MS = 60000;
+const THEME_MS = 500;
 const SILENT =
   "Waiting for the kernel. If it is busy with a cell, this picture will catch up. " +
   "If it was stopped or restarted, run this cell again.";
 const NOTICE_STYLE =
-  "position:absolute;inset:0 0 auto;margin:0;padding:0.4em 0.8em;border-radius:8px;" +
-  "font:14px/1.3 sans-serif;color:#6b4a00;background:#fff6dc";
+  "position:absolute;inset:min(30%,14em) 4% auto;margin:0 auto;max-width:max-content;padding:0.5em 0.9em;" +
+  "border:1px solid;border-radius:8px;font:14px/1.3 sans-serif;color:#6b4a00;background:#fff6dc";
 // Nothing in the iframe can make a request, whatever a later change to the app may try.
 const POLICY = "default-src blob: data: 'unsafe-inline' 'unsafe-eval'";
 
@@ -177,12 +178,12 @@ function pageOf({ styles, modules }) {
 
 /**
  * Every notebook marks its theme in another way, but all have light text on a dark page.
- * @param {HTMLElement} element
+ * @param {string} colour Of the text.
  */
-function isOnDark(element) {
+function isOnDark(colour) {
   const pen = new OffscreenCanvas(1, 1).getContext("2d");
   if (!pen) return false;
-  pen.fillStyle = getComputedStyle(element).color; // a canvas reads any colour space
+  pen.fillStyle = colour; // a canvas reads any colour space
   pen.fillRect(0, 0, 1, 1);
   const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
   return red + green + blue > 3 * 128;
@@ -194,9 +195,8 @@ function render({ model, el }) {
   const iframe = document.createElement("iframe");
   const notice = document.createElement("p");
   const hideSaved = document.createElement("style");
-  // The transition makes a change of theme into an event.
-  box.style.cssText = "position:relative;width:100%;min-height:3.5em;transition:color 1ms";
-  iframe.style.cssText = "display:block;width:100%;height:0;border:0";
+  box.style.cssText = "position:relative;width:100%;min-height:5em";
+  iframe.style.cssText = "display:block;width:100%;height:0;border:0;border-radius:8px";
   notice.role = "status";
   box.append(notice, hideSaved);
 
@@ -208,7 +208,13 @@ function render({ model, el }) {
   let cell = null;
   let isOpening = false;
   let isStale = false;
-  const followTheme = () => cell?.setDark(isOnDark(box));
+  let colour = "";
+
+  function followTheme() {
+    const before = colour;
+    colour = getComputedStyle(box).color;
+    if (colour && colour !== before) cell?.setDark(isOnDark(colour));
+  }
 
   /** Takes up the link that Python has. */
   async function open() {
@@ -243,14 +249,12 @@ function render({ model, el }) {
         model.set("link_at_rest", link);
         model.save_changes();
       },
-      resize(height) {
-        iframe.style.height = `${height}px`;
-        followTheme(); // it may have changed while the cell was out of sight
-      },
+      resize: (height) => (iframe.style.height = `${height}px`),
     };
     // A browser loads an iframe anew whenever it is moved, as when cells are rearranged.
     iframe.onload = () => {
       cell = Reflect.get(iframe.contentWindow ?? {}, "start")?.(notebook) ?? null;
+      colour = "";
       followTheme();
       open();
     };
@@ -264,12 +268,13 @@ function render({ model, el }) {
     else if (message.changedBy && message.changedBy !== kernel.name) open();
   };
   model.on("msg:custom", hear);
-  box.ontransitionend = followTheme;
+  const watchingTheme = setInterval(followTheme, THEME_MS); // no event tells of a change
   start();
   return () => {
     model.off("msg:custom", hear);
     kernel.ask("cancel");
     kernel.stop();
+    clearInterval(watchingTheme);
     box.remove();
   };
 }

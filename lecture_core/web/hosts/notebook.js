@@ -12,7 +12,7 @@ import { Stage } from "../stage/stage.js";
 /**
  * @import { LessonData } from "../contract.js"
  * @import { Browser } from "../core/app.js"
- * @import { Host } from "../core/host.js"
+ * @import { Host, Server } from "../core/host.js"
  * @import { Picture } from "../core/picture.js"
  * @import { BrowserStorage } from "../core/store.js"
  * @import { Cell, Notebook, Opening } from "./notebook-widget.js"
@@ -53,21 +53,13 @@ function memoryBrowser(link) {
  */
 function notebookHost({ ask, environment }, data) {
   const onlyView = `${data.name}.${data.views[0].id}`;
-  const absent = () => Promise.reject(new Trouble("absent"));
+  /** @type {Server["commitRound"]} */
+  const commitRound = (link) => ask("commit", { lesson: data.name, link });
   return {
     base: BASE,
     environment,
     // The stage alone is on show, and only the challenge's has a button that needs more than frames.
-    server: data.isGame
-      ? {
-          commitRound: (link) => ask("commit", { lesson: data.name, link }),
-          judgeWeights: absent,
-          readTour: absent,
-          problem: absent,
-          qrCode: absent,
-          singleFile: absent,
-        }
-      : null,
+    server: data.isGame ? /** @type {Server} */ ({ commitRound }) : null,
     onlyView,
     pageOf: (href) => new URL(href, BASE).pathname.slice(1),
     locate: (href) => new URL(href, BASE),
