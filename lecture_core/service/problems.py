@@ -18,4 +18,4 @@ async def serve_problem(request: Request) -> Response:
     kind = next((kind for kind in kinds if kind.id == asked["kind"]), None)
     if kind is None or len(asked["seed"]) > 9 or not asked["seed"].isdecimal():
         return Response("There is no such problem.", 404)
-    return JSONResponse(problem_data(kind.variant(int(asked["seed"]))))
+    return JSONResponse(problem_data(kind.for_practice(int(asked["seed"]))))

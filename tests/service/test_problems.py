@@ -6,7 +6,7 @@ from tests.support.routes import ask
 
 def test_the_server_gives_the_variant_of_a_seed():
     kind = outline.lesson("start").exercises.problems[0]
-    assert ask("/lab-problems/start/work/123").json["answer"] == kind.variant(123).answer
+    assert ask("/lab-problems/start/work/123").json["answer"] == kind.for_practice(123).answer
 
 
 @pytest.mark.parametrize(
