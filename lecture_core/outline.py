@@ -24,7 +24,7 @@ GROUPS = {
     ),
     "The kernel view": ("mmd", "characteristic_kernels", "real_data", "model_selection"),
     "Beyond the slides": ("label_shift", "prediction_intervals"),
-    "Labs": ("compare", "challenge", "review", "your_data", "tour", "reference"),
+    "Labs": ("compare", "challenge", "review", "your_data", "tour", "homework", "reference"),
 }
 
 

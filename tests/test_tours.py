@@ -48,7 +48,7 @@ def test_each_stop_opens_the_view_that_it_names(name):
 
 
 def test_everything_is_every_view_once_in_the_order_of_the_course():
-    pages = [entry for entry in outline.entries() if entry.name != "tour"]
+    pages = [entry for entry in outline.entries() if entry.name not in ("tour", "homework")]
     assert sorted(places("everything")) == sorted((e.name, view) for e in pages for view in e.views or [""])
     assert list(dict.fromkeys(page for page, _ in places("everything"))) == [e.name for e in pages]
 
@@ -252,7 +252,12 @@ def test_any_tour_that_saves_loads_as_the_same_tour(title, note, minutes):
     stops = [
         {"link": "kmm?view=hand", "title": title, "note": note, "controls": ["reveal"], "minutes": minutes},
         {"link": f"reference?view={note}"},
-        {"card": f"A\n{note}\nnu {title}", "prompt": f"Q{note}", "options": [f"1{title}", f"2{note}"], "vote": True},
+        {
+            "card": f"A\n{note}\nnu {title}",
+            "prompt": f"Q{note}",
+            "options": [f"1{title}", f"2{note}"],
+            "vote": True,
+        },
     ]
     check_saving(checked({"version": 1, "title": title, "about": note, "stops": stops}))
 

@@ -9,7 +9,7 @@ from lecture_core.render.html import macros
 from lecture_core.render.lesson import lesson_part
 
 #: The pages that are nothing without a server, and say so.
-LIVE_ONLY = ("challenge", "your_data")
+LIVE_ONLY = ("challenge", "your_data", "homework")
 _OTHERS = {"reference": reference_part, "review": review_part, "tour": tours_part}
 
 

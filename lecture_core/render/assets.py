@@ -27,6 +27,7 @@ SHEETS = (
     "projector",
     "asking",
     "handout",
+    "homework",
 )
 #: The longest link, in bytes, that gets a QR code. A camera cannot read a denser one from a screen.
 MAX_QR_BYTES = 1500

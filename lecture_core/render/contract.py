@@ -325,6 +325,28 @@ class ToursData(TypedDict):
     longest: dict[str, int]
 
 
+class ExerciseData(TypedDict):
+    """What an assignment can name. `title` is HTML, and `points` are those that it starts with."""
+
+    exercise: str
+    kind: str
+    title: str
+    points: float
+
+
+class ExerciseGroup(TypedDict):
+    lesson: str
+    exercises: list[ExerciseData]
+
+
+class HomeworkData(TypedDict):
+    """`limits` are on an assignment's texts, items and points, and on a student's typing."""
+
+    kind: Literal["homework"]
+    groups: list[ExerciseGroup]
+    limits: dict[str, int]
+
+
 class UploadsData(TypedDict):
     """`visit` changes when the server has begun anew with this tab."""
 
@@ -337,7 +359,7 @@ class Part(TypedDict):
     """A page is one or more parts. The browser shows the `html`, and brings it to life with the `data`."""
 
     html: str
-    data: LessonData | ChartsData | ReferenceData | ReviewData | ToursData | UploadsData | None
+    data: LessonData | ChartsData | ReferenceData | ReviewData | ToursData | HomeworkData | UploadsData | None
 
 
 class Place(TypedDict):
@@ -437,6 +459,105 @@ class TourReading(TypedDict):
 
 class TourRefusal(TypedDict):
     refusal: str
+
+
+class WrittenItem(TypedDict):
+    exercise: str
+    points: float
+
+
+class WrittenAssignment(TypedDict):
+    """An assignment as in its file. `app` is the address of the app that it was made in."""
+
+    version: int
+    id: str
+    title: str
+    about: str
+    app: NotRequired[str]
+    items: list[WrittenItem]
+
+
+class AssignmentReading(TypedDict):
+    """`packed` goes into a link."""
+
+    assignment: WrittenAssignment
+    faults: list[str]
+    file: str
+    packed: str
+
+
+class HomeworkRefusal(TypedDict):
+    refusal: str
+
+
+class ItemWork(TypedDict):
+    """A student's raw answers to an item, by field, and the fingerprint of the variant that they saw."""
+
+    fingerprint: str
+    answers: dict[str, str]
+
+
+class PaperRequest(TypedDict):
+    """`packed` is the assignment, as in its link. `work` is by exercise."""
+
+    packed: str
+    identifier: str
+    work: dict[str, ItemWork]
+
+
+class PaperOption(TypedDict):
+    id: str
+    text: str
+
+
+class PaperChoice(TypedDict):
+    """The texts are HTML."""
+
+    field: str
+    prompt: str
+    options: list[PaperOption]
+
+
+class PaperStep(TypedDict):
+    """`confirm` names the field that locks it and opens the next step. The last step has none."""
+
+    label: str
+    choices: list[PaperChoice]
+    confirm: str
+    isLocked: bool
+
+
+class PaperItem(TypedDict):
+    """One student's variant, with nothing of its answer. `text` is HTML, and `shown` goes into the hand-in.
+
+    It is answered in `steps`, or by typing in the field `typed`. `fields` counts all that is to be answered.
+    `reading` says how the pasted weights were read, and `isRead` whether they could be.
+    """
+
+    exercise: str
+    heading: str
+    title: str
+    points: float
+    fingerprint: str
+    shown: str
+    text: str
+    steps: list[PaperStep]
+    typed: Literal["", "number", "weights"]
+    label: str
+    fields: int
+    files: dict[str, str]
+    reading: str
+    isRead: bool
+
+
+class Paper(TypedDict):
+    """An assignment as one student gets it. `student` is the same for every spelling of their
+    `identifier`."""
+
+    identifier: str
+    student: str
+    check: str
+    items: list[PaperItem]
 
 
 class QrCode(TypedDict):

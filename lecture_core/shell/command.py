@@ -1,8 +1,9 @@
-"""The ``shiftlab`` command: run the app from any folder, or export it."""
+"""The ``shiftlab`` command: run the app from any folder, export it, grade homework, or write the labs."""
 
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from io import TextIOWrapper
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,7 +11,9 @@ from lecture_core import tours
 from lecture_core.tours.tour import Tour, Unreadable
 
 _USAGE = """shiftlab [--tour FILE] [Streamlit's options]
-       shiftlab export FOLDER [--tour FILE] [--server URL]"""
+       shiftlab export FOLDER [--tour FILE] [--server URL]
+       shiftlab grade ASSIGNMENT FOLDER [--out FOLDER] [--server URL] [--decimal-comma]
+       shiftlab labs FOLDER [--solutions]"""
 
 
 def app_path() -> Path:
@@ -23,7 +26,16 @@ def app_path() -> Path:
 def main() -> None:
     if sys.argv[1:2] == ["export"]:
         return _export(sys.argv[2:])
-    about = "Run the course. “export” writes it as static files instead: see shiftlab export --help.\n"
+    if sys.argv[1:2] == ["grade"]:
+        return _grade(sys.argv[2:])
+    if sys.argv[1:2] == ["labs"]:
+        from lecture_core.notebook.command import main as write_labs
+
+        return write_labs(sys.argv[2:])
+    about = (
+        "Run the course. Or “export” it as static files, “grade” homework, or write the “labs” as notebooks. "
+        "Each of these has its own --help.\n"
+    )
     parser = ArgumentParser("shiftlab", _USAGE, about, add_help=False, allow_abbrev=False)
     parser.add_argument("--tour", type=Path, metavar="FILE", help="offer this tour to every visitor")
     options, rest = parser.parse_known_args()
@@ -63,6 +75,32 @@ def _export(arguments: list[str]) -> None:
         if stop.page.name in ("challenge", "your_data"):
             print(f"Stop {place} ({stop.page.title}) needs the live app, and says so.")
     print(f"Done. To see it: python -m http.server --directory {options.folder}")
+
+
+def _grade(arguments: list[str]) -> None:
+    parser = ArgumentParser("shiftlab grade", description="Grade the files that students handed in.")
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="its file, or its link in quotation marks")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a folder or a zip of the hand-ins")
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="new or empty; by default, FOLDER-grades")
+    parser.add_argument("--server", type=_address, metavar="URL", help="the app that the reports link to")
+    parser.add_argument("--decimal-comma", action="store_true", help="write 1,5 between semicolons")
+    options = parser.parse_args(arguments)
+
+    from lecture_core.labs.homework.command import grade_folder
+    from lecture_core.labs.homework.refusal import Refused
+
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a student's name may be outside the terminal's alphabet
+    try:
+        grade_folder(
+            options.assignment, options.folder, options.out, options.server or "", options.decimal_comma
+        )
+    except Refused as cause:
+        sys.exit(f"Nothing was graded. {cause}")
+    except OSError as cause:
+        sys.exit(f"The results could not be written. {cause}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Any earlier results are as they were.")
 
 
 def _address(text: str) -> str:

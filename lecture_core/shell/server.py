@@ -22,6 +22,7 @@ from lecture_core.render.libraries import PLOTLY_PATH, plotly_script
 from lecture_core.service import rooms
 from lecture_core.service.builds import serve_build
 from lecture_core.service.frames import packed_response, serve_commit, serve_frame
+from lecture_core.service.homework import serve_assignment, serve_paper
 from lecture_core.service.problems import serve_problem
 from lecture_core.service.saving import serve_links_to_save, serve_part, serve_single_file
 from lecture_core.service.share import serve_share
@@ -69,6 +70,8 @@ def routes() -> list[Route]:
         _Route("/lab-builds/{lesson}", serve_build, methods=["POST"]),
         _Route("/lab-problems/{lesson}/{kind}/{seed}", serve_problem),
         _Route("/lab-tours/{form}", serve_tour, methods=["POST"]),
+        _Route("/lab-assignments/{form}", serve_assignment, methods=["POST"]),
+        _Route("/lab-homework", serve_paper, methods=["POST"]),
         _Route("/lab-parts/{lesson}", serve_part),
         _Route("/lab-single-file", serve_single_file),
         _Route("/lab-single-file/{lesson}", serve_links_to_save),

@@ -357,6 +357,26 @@ export interface ToursData {
   longest: Record<string, number>;
 }
 
+/** What an assignment can name. `title` is HTML, and `points` are those that it starts with. */
+export interface ExerciseData {
+  exercise: string;
+  kind: string;
+  title: string;
+  points: number;
+}
+
+export interface ExerciseGroup {
+  lesson: string;
+  exercises: Array<ExerciseData>;
+}
+
+/** `limits` are on an assignment's texts, items and points, and on a student's typing. */
+export interface HomeworkData {
+  kind: "homework";
+  groups: Array<ExerciseGroup>;
+  limits: Record<string, number>;
+}
+
 /** `visit` changes when the server has begun anew with this tab. */
 export interface UploadsData {
   kind: "uploads";
@@ -367,7 +387,7 @@ export interface UploadsData {
 /** A page is one or more parts. The browser shows the `html`, and brings it to life with the `data`. */
 export interface Part {
   html: string;
-  data: LessonData | ChartsData | ReferenceData | ReviewData | ToursData | UploadsData | null;
+  data: LessonData | ChartsData | ReferenceData | ReviewData | ToursData | HomeworkData | UploadsData | null;
 }
 
 /** A view, or a page that has none, with all that a tour's stop there need not say. `opening` is the full link of its first picture. `opens` marks the view that its page opens with. */
@@ -448,6 +468,92 @@ export interface TourReading {
 
 export interface TourRefusal {
   refusal: string;
+}
+
+export interface WrittenItem {
+  exercise: string;
+  points: number;
+}
+
+/** An assignment as in its file. `app` is the address of the app that it was made in. */
+export interface WrittenAssignment {
+  version: number;
+  id: string;
+  title: string;
+  about: string;
+  app?: string;
+  items: Array<WrittenItem>;
+}
+
+/** `packed` goes into a link. */
+export interface AssignmentReading {
+  assignment: WrittenAssignment;
+  faults: Array<string>;
+  file: string;
+  packed: string;
+}
+
+export interface HomeworkRefusal {
+  refusal: string;
+}
+
+/** A student's raw answers to an item, by field, and the fingerprint of the variant that they saw. */
+export interface ItemWork {
+  fingerprint: string;
+  answers: Record<string, string>;
+}
+
+/** `packed` is the assignment, as in its link. `work` is by exercise. */
+export interface PaperRequest {
+  packed: string;
+  identifier: string;
+  work: Record<string, ItemWork>;
+}
+
+export interface PaperOption {
+  id: string;
+  text: string;
+}
+
+/** The texts are HTML. */
+export interface PaperChoice {
+  field: string;
+  prompt: string;
+  options: Array<PaperOption>;
+}
+
+/** `confirm` names the field that locks it and opens the next step. The last step has none. */
+export interface PaperStep {
+  label: string;
+  choices: Array<PaperChoice>;
+  confirm: string;
+  isLocked: boolean;
+}
+
+/** One student's variant, with nothing of its answer. `text` is HTML, and `shown` goes into the hand-in. It is answered in `steps`, or by typing in the field `typed`. `fields` counts all that is to be answered. `reading` says how the pasted weights were read, and `isRead` whether they could be. */
+export interface PaperItem {
+  exercise: string;
+  heading: string;
+  title: string;
+  points: number;
+  fingerprint: string;
+  shown: string;
+  text: string;
+  steps: Array<PaperStep>;
+  typed: "" | "number" | "weights";
+  label: string;
+  fields: number;
+  files: Record<string, string>;
+  reading: string;
+  isRead: boolean;
+}
+
+/** An assignment as one student gets it. `student` is the same for every spelling of their `identifier`. */
+export interface Paper {
+  identifier: string;
+  student: string;
+  check: string;
+  items: Array<PaperItem>;
 }
 
 /** `image` is a data: address, and `warning` is HTML. */

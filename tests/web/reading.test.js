@@ -1,6 +1,7 @@
 // Typed numbers, CSV files, the frames of a copy, and the chart in front.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 
 import { asCsv } from "../../lecture_core/web/core/csv.js";
@@ -9,29 +10,11 @@ import { chartNamed, openingChart } from "../../lecture_core/web/core/front-char
 import { readings } from "../../lecture_core/web/core/numbers.js";
 import { LESSONS } from "./support.js";
 
-test("a number is read however it is typed", () => {
-  const spellings =
-    "1.5|1,5|3/2|1 1/2|1½|15*10^-1|15 × 10⁻¹|15x10^(-1)|15*10**-1|１．５|150 %|≈ 1.5|+15E-1|3 ÷ 2";
-  for (const typed of spellings.split("|")) {
-    assert.deepEqual(
-      readings(typed).map((value) => value.toFixed(9)),
-      ["1.500000000"],
-      typed,
-    );
-  }
-  for (const [typed, values] of Object.entries({
-    "−1 1/2": [-1.5],
-    "2^7": [128],
-    "1 200": [1200],
-    "1,200": [1.2, 1200],
-  })) {
-    assert.deepEqual(readings(typed), values, typed);
-  }
-});
-
-test("what is no number is not guessed at", () => {
-  for (const typed of ["", "many", "1 2", "1/0", "1.2.3", "1//2", "1+1", "9".repeat(20000)]) {
-    assert.deepEqual(readings(typed), [], typed);
+test("a number is read however it is typed, as the grader reads it, and what is none is not guessed at", () => {
+  const cases = JSON.parse(readFileSync(new URL("../support/typed-numbers.json", import.meta.url), "utf8"));
+  const rounded = (values) => values.map((value) => value.toFixed(9));
+  for (const [typed, values] of Object.entries({ ...cases, ["9".repeat(20000)]: [] })) {
+    assert.deepEqual(rounded(readings(typed)), rounded(values), typed);
   }
 });
 

@@ -1,5 +1,6 @@
 // The core, put together. It has no DOM: it is given the address, the history, the storage and the host.
 
+import { Assignments } from "./assignments.js";
 import { Clicker } from "./clicker.js";
 import { Course } from "./course.js";
 import { Drafts } from "./drafts.js";
@@ -8,6 +9,7 @@ import { Events } from "./events.js";
 import { Exam } from "./exam.js";
 import { Frames } from "./frames.js";
 import { Guide } from "./guide.js";
+import { Homework } from "./homework.js";
 import { Library } from "./library.js";
 import { Material } from "./material.js";
 import { Picture } from "./picture.js";
@@ -50,6 +52,8 @@ export class App {
     this.frames = new Frames(host);
     this.progress = new Progress(storage, events);
     this.exam = new Exam(storage, events);
+    this.homework = new Homework(storage, events);
+    this.assignments = new Assignments(storage, events);
     this.drafts = new Drafts(tabStorage);
     this.drawings = new Drawings(storage, events);
     this.library = new Library(storage, tabStorage, events);
@@ -78,7 +82,8 @@ export class App {
 
   /** Another tab has stored something. */
   refresh() {
-    for (const { store } of [this.progress, this.exam, this.drawings, this.votes, this.library])
+    const { progress, exam, drawings, votes, library, homework, assignments } = this;
+    for (const { store } of [progress, exam, drawings, votes, library, homework, assignments])
       store.refresh();
   }
 }

@@ -26,6 +26,8 @@
  * @property {void} exam The stored practice exam has changed.
  * @property {void} material The HTML of a stop's card or own question has come.
  * @property {void} votes A vote was opened or closed, or there is news of it.
+ * @property {void} homework A student's stored work on an assignment has changed.
+ * @property {void} assignments The assignments that are being made have changed.
  * @property {void} theme The colours have changed, or the room that the charts have.
  * @property {void} dialog A dialog has opened.
  * @property {{ chart: ChartPart, hidden: Set<string> }} save A chart's own save button was pressed.

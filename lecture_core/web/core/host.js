@@ -4,6 +4,7 @@
  * @import { BuildVerdict, Environment, Frame, LessonData, Link, QrCode, Report, Part, ProblemData,
  *   TourReading, TourRefusal } from "../contract.js"
  * @import { ClassPicture, MaterialData, PollRequest, RoomKeys, Tally } from "../contract.js"
+ * @import { AssignmentReading, HomeworkRefusal, Paper, PaperRequest } from "../contract.js"
  */
 
 /**
@@ -20,6 +21,8 @@
  * @property {(lesson: string, weights: Blob) => Promise<BuildVerdict>} judgeWeights
  * @property {(form: "file" | "json" | "link", body: Blob | string) => Promise<TourReading | TourRefusal>} readTour
  * @property {(lesson: string, kind: string, seed: number) => Promise<ProblemData>} problem
+ * @property {(form: "file" | "json" | "link", body: Blob | string) => Promise<AssignmentReading | HomeworkRefusal>} readAssignment
+ * @property {(asked: PaperRequest) => Promise<Paper | HomeworkRefusal>} paper
  * @property {(link: string) => Promise<QrCode>} qrCode
  * @property {(markdown: MaterialData) => Promise<MaterialData>} renderMaterial
  * @property {() => Promise<RoomKeys>} newRoom

@@ -20,7 +20,7 @@ export function answeringBlocks({ nextElementSibling: next }) {
 
 /**
  * A typeset formula gives its button no name, so the LaTeX stands in.
- * @param {AnswerData} answer
+ * @param {{ text: string }} answer
  */
 export function nameOfOption({ text }) {
   const option = element("span", { innerHTML: text });

@@ -27,6 +27,8 @@ export function liveHost(environment, showPage) {
     judgeWeights: (lesson, body) => request(at(`lab-builds/${lesson}`), { method: "POST", body }),
     problem: (lesson, kind, seed) => request(at(`lab-problems/${lesson}/${kind}/${seed}`)),
     readTour: (form, body) => request(at(`lab-tours/${form}`), { method: "POST", body }),
+    readAssignment: (form, body) => request(at(`lab-assignments/${form}`), { method: "POST", body }),
+    paper: (asked) => request(at("lab-homework"), { method: "POST", body: JSON.stringify(asked) }),
     qrCode: (link) => request(at(`lab-share?${keyOf({ link })}`)),
     renderMaterial: (markdown) =>
       request(at("lab-material"), { method: "POST", body: JSON.stringify(markdown) }),

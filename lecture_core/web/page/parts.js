@@ -8,6 +8,7 @@ import { mountReference } from "../course/reference.js";
 import { mountReview } from "../course/review.js";
 import { mountTourLinks } from "../course/tour-links.js";
 import { mountUploadNotice } from "../course/uploads.js";
+import { mountHomework } from "../homework/page.js";
 import { mountEditor } from "../present/editor.js";
 import { mountProjector } from "../present/projector.js";
 import { mountPointing } from "../stage/pointing.js";
@@ -48,6 +49,8 @@ function mountContent(app, root, { data }, signal) {
       return mountReview(app, root, data, signal);
     case "tours":
       return mountEditor(app, root, data, signal);
+    case "homework":
+      return mountHomework(app, root, data, signal);
     case "uploads":
       return mountUploadNotice(app, root, data);
   }

@@ -1,0 +1,1 @@
+"""Homework: a lecturer makes an assignment, each student gets their own numbers, and a command grades it."""
