@@ -1,5 +1,7 @@
 """``plot`` and ``compare`` put a student's weights beside the course's, and keep their names as text."""
 
+import doctest
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +17,13 @@ SCENARIO = scenarios.shimodaira()
 SAMPLE = SCENARIO.draw(60, 50)
 TRUTH = SCENARIO.ratio(SAMPLE.x_source)
 SMALL = {"methods": ["ball"], "n_source": 60, "n_target": 50, "draws": 2}
+
+
+def test_the_examples_in_the_manual_run():
+    page = Path(__file__).parents[2] / "docs" / "notebooks.md"
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert result.attempted > 10
+    assert not result.failed
 
 
 def test_plot_draws_the_weights_and_the_line_that_they_give():
