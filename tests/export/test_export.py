@@ -7,6 +7,7 @@ import pytest
 
 from lecture_core import outline, tours
 from lecture_core.export import site
+from lecture_core.export.parts import serverless_part
 from lecture_core.export.single_file import links_to_save
 from lecture_core.shell import command, internals
 from lecture_core.teaching.links import encode
@@ -61,6 +62,12 @@ def test_a_stops_own_lead_slider_is_whole_at_each_preset(copy):
     }
     assert wanted
     assert wanted <= set(map(str, links))
+
+
+def test_the_homework_page_says_that_it_needs_the_live_app():
+    part = serverless_part(outline.entry("homework"))
+    assert "This page needs the live app" in part["html"]
+    assert part["data"] is None
 
 
 def test_every_page_points_at_the_exported_files(tmp_path, monkeypatch):

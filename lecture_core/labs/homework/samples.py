@@ -17,12 +17,14 @@ from lecture_core.teaching.stable_random import StableRandom
 
 #: The lessons' source and target. NumPy does not draw them, since its streams may change between versions.
 _SOURCE, _TARGET = NormalDist(0.5, 0.5), NormalDist(0, 0.3)
-_MOST_DRAWS = 200
+_MOST_DRAWS = 2000
 #: Beyond this, a weight depends on where a solver stops.
 _LARGEST_WEIGHT = 20
 #: In the lesson, a student whose solver stopped early is told so and tries again. Here there is no second
 #: try.
 _KMM_GAP = 2.5 * SOLVER_GAP
+#: Its last digit rules out a tie, since points have three decimals.
+_SPARSE = 0.07001
 
 
 @lru_cache(maxsize=2048)
@@ -59,6 +61,10 @@ def _is_clear(build: Build) -> bool:
 def _tells_bandwidths_apart(build: Build) -> bool:
     """KMM's minimum is so flat that, on most samples, a mistyped kernel comes as near to it as a solver
     must."""
+    # It is mostly so unless the source is sparse around the target, and that is quick to see without solving.
+    source, target = build.points
+    if np.sort(source[:, 0])[: N_SOURCE // 4].mean() - target.mean() < _SPARSE:
+        return False
     right = build.arguments["bandwidth"]
     left = partial(mmd_squared, *build.points, Gaussian(right))
     least = left(weights=build.weights)
