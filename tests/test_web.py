@@ -12,9 +12,9 @@ def test_the_browsers_types_are_those_of_the_contract():
     assert contract.PATH.read_text("utf-8") == contract.declarations(), "python -m tests.support.contract"
 
 
-def test_plotlys_private_parts_are_used_in_one_file():
+def test_plotlys_private_parts_are_not_used():
     private = re.compile(r"_fullLayout|_fullData|c2p|\._offset|\._length")
-    assert [path for path, source in assets.scripts().items() if private.search(source)] == ["charts/axes.js"]
+    assert [path for path, source in assets.scripts().items() if private.search(source)] == []
 
 
 def test_stray_files_beside_the_modules_are_ignored(tmp_path, monkeypatch):

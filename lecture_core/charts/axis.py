@@ -46,6 +46,13 @@ class Axis:
             layout |= {"tickformat": self.format, "automargin": True}
         return layout
 
+    def covering(self, values: Sequence[float]) -> list[float]:
+        """A range for the layout that holds them, with some room. Bars and histograms stand on zero."""
+        places = np.log10([value for value in values if value > 0]) if self.log else np.array(values)
+        low, high = (places.min(), places.max()) if len(places) else (0, 1)
+        room = 0.06 * (high - low or max(abs(high), 1))
+        return [float(low if low == 0 and not self.log else low - room), float(high + room)]
+
     def pin(self, values: ArrayLike) -> Array:
         """Bring values that lie off the axis to just inside its ends."""
         data = np.asarray(values, dtype=float).ravel()

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_core.charts.axis import Axis, Json, numbers
-from lecture_core.charts.data import ChartData, Record, tabulate, with_record, zero_crossings
+from lecture_core.charts.data import ChartData, Record, tabulate, with_record
 from lecture_core.charts.handle import Binding, Handle
 from lecture_core.charts.palette import Role
+from lecture_core.charts.regions import Loop
 
 __all__ = ["MARGIN", "Chart"]
 
@@ -297,17 +298,23 @@ class Chart:
         across, up = np.meshgrid(np.ravel(x), np.ravel(y))
         self.record(_kept_as(name, series), across, up, {name: z})
         scale = [[0, role.colour(0.95)], [0.35, role.colour(0.4)], [1, role.colour(0.04)]]
-        bar = {"title": {"text": name, "side": "right"}, "thickness": 10, "outlinewidth": 0}
-        look = {"type": "heatmap", "colorscale": scale, "colorbar": bar, "showlegend": False}
-        return self.add(_surface(x, y, z) | look, name, series)
+        ends = f"from {np.min(z):.2g} (strongest) to {np.max(z):.2g}".replace("-", "−")
+        self._conventions.add(f"colour: {name}, {ends}")
+        cells = {"x": numbers(x), "y": numbers(y), "z": [numbers(row) for row in np.asarray(z)]}
+        look = {"type": "heatmap", "colorscale": scale, "showscale": False, "showlegend": False}
+        return self.add(cells | look, name, series)
 
-    def boundary(self, x: ArrayLike, y: ArrayLike, z: ArrayLike, role: Role, name: str | None = None) -> Self:
-        """The curve on which ``z``, with one row for each y, is zero."""
-        self.record(name, *zero_crossings(np.ravel(x), np.ravel(y), np.asarray(z)))
-        contours = {"start": 0, "end": 0, "size": 1, "coloring": "none"}
-        line = {"color": role.colour(), "width": 2.5, "dash": role.dash}
-        look = {"type": "contour", "contours": contours, "line": line, "showscale": False}
-        return self.add(_surface(x, y, z) | look | {"hoverinfo": "skip"}, name)
+    def boundary(self, loops: Sequence[Loop], role: Role, name: str, *, width: float = 2.5) -> Self:
+        """The curve on which a surface is zero: the ``outlines`` of where it is positive, less the grid's
+        border."""
+        if not loops:
+            return self
+        points = np.vstack([loop.points[[*range(len(loop.points)), 0]] for loop in loops])
+        drawn = np.concatenate([np.r_[loop.inner, False] for loop in loops])
+        trace = self.line(points[:, 0], points[:, 1], role, name, width=width, series="").traces[-1]
+        for axis in "xy":
+            trace[axis] = [value if inner else None for value, inner in zip(trace[axis], drawn, strict=True)]
+        return self.record(name, points[drawn, 0], points[drawn, 1])
 
     def hline(self, y: float, role: Role, label: str = "", *, series: str | None = None) -> Self:
         self.record(_kept_as(label.strip(), series), y=y)
@@ -394,7 +401,24 @@ class Chart:
         return tabulate(self.records, self.headings)
 
     def figure(self) -> Json:
-        return {"data": self.traces, "layout": self.layout}
+        """Every axis has a range, so that whatever draws the figure draws it in the same place."""
+        layout = dict(self.layout)
+        for along, axis in (("x", self.x), ("y", self.y)):
+            if "range" not in layout[key := f"{along}axis"]:
+                layout[key] = layout[key] | {"range": axis.covering(self._reach(along))}
+        return {"data": self.traces, "layout": layout}
+
+    def _reach(self, along: str) -> list[float]:
+        """How far the marks and the rules go along one axis."""
+        rules = [shape for shape in self.layout["shapes"] if f"{along}ref" not in shape]
+        values = [shape[f"{along}{end}"] for shape in rules for end in "01"]
+        for trace in self.traces:
+            at = np.array(
+                trace.get(along) or [*trace.get("lowerfence", ()), *trace.get("upperfence", ())], float
+            )
+            error = np.array(trace.get(f"error_{along}", {}).get("array", 0))
+            values += [*(at - error), *(at + error), *([0] if trace["type"] == "bar" else [])]
+        return [value for value in values if np.isfinite(value)]
 
 
 def _kept_as(name: str | None, series: str | None) -> str | None:
@@ -403,10 +427,6 @@ def _kept_as(name: str | None, series: str | None) -> str | None:
 
 def _scatter(x: ArrayLike, y: ArrayLike, mode: str) -> Json:
     return {"type": "scatter", "mode": mode, "x": numbers(x), "y": numbers(y)}
-
-
-def _surface(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Json:
-    return {"x": numbers(x), "y": numbers(y), "z": [numbers(row) for row in np.asarray(z)]}
 
 
 def _marker(role: Role, size: float, opacity: float, symbol: str | None = None) -> Json:

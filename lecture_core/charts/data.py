@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lecture_core.checks import Array
 
+_POWERS = 10.0 ** np.arange(309)
+
 
 class Series(TypedDict):
     """One column for each heading. The columns are equally long, except that an unused one is empty."""
@@ -75,19 +77,10 @@ def _cells(column: NDArray[Any]) -> list[float | str | None]:
 
 def rounded(values: Array, digits: int) -> Array:
     """Finite values, to so many significant digits."""
-    values = np.where(np.abs(values) < 1e-300, 0.0, values.astype(float))
+    sizes = np.abs(values, dtype=float)
+    is_zero = sizes < 1e-300
+    values = np.where(is_zero, 0.0, values.astype(float, copy=False))
     # Only whole powers of ten are exact, so each value is scaled by one of those.
-    places = digits - 1 - np.floor(np.log10(np.abs(values), out=np.zeros_like(values), where=values != 0))
-    up, down = 10.0 ** places.clip(min=0), 10.0 ** (-places).clip(min=0)
+    places = digits - 1 - np.floor(np.log10(np.where(is_zero, 1.0, sizes))).astype(int)
+    up, down = _POWERS[np.maximum(places, 0)], _POWERS[np.maximum(-places, 0)]
     return np.round(values * up / down) * down / up
-
-
-def zero_crossings(x: Array, y: Array, z: Array) -> tuple[Array, Array]:
-    """Where a surface, with one row of ``z`` for each y, changes sign along the lines of its grid."""
-    nodes = np.stack([*np.meshgrid(x, y), z], axis=-1)
-    starts = np.vstack([nodes[:-1].reshape(-1, 3), nodes[:, :-1].reshape(-1, 3)])
-    ends = np.vstack([nodes[1:].reshape(-1, 3), nodes[:, 1:].reshape(-1, 3)])
-    crossed = (starts[:, 2] > 0) != (ends[:, 2] > 0)
-    starts, ends = starts[crossed], ends[crossed]
-    found = np.unique(starts + (ends - starts) * starts[:, 2:] / (starts[:, 2:] - ends[:, 2:]), axis=0)
-    return found[:, 0], found[:, 1]

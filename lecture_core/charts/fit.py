@@ -9,6 +9,7 @@ from lecture_core.charts.axis import Axis
 from lecture_core.charts.chart import Chart
 from lecture_core.charts.palette import Role
 from lecture_core.charts.ratio import MAX_MARKERS, shade_uncovered, x_grid
+from lecture_core.charts.regions import outlines
 from lecture_core.checks import Array
 from lecture_core.scenarios import Sample, Scenario
 from lecture_core.weights import normalise
@@ -73,9 +74,10 @@ def _boundaries(
     across, up = x_grid(scenario, 25), np.linspace(*scenario.y_range, 25)
     mesh = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     chance = scenario.regression(mesh).clip(1e-15, 1 - 1e-15)
-    chart.boundary(across, up, np.log(chance / (1 - chance)).reshape(25, 25), Role.TRUTH, "True boundary")
-    for fit in fits:
-        chart.boundary(across, up, fit.model.decision_function(mesh).reshape(25, 25), fit.role, fit.name)
+    surfaces = [(np.log(chance / (1 - chance)), Role.TRUTH, "True boundary")]
+    surfaces += [(fit.model.decision_function(mesh), fit.role, fit.name) for fit in fits]
+    for surface, role, name in surfaces:
+        chart.boundary(outlines(across, up, surface.reshape(25, 25)), role, name)
     return chart
 
 

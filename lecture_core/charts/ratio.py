@@ -84,7 +84,11 @@ def add_densities(chart: Chart, scenario: Scenario, height: float | None = None,
     margins = np.array([0.3, 0.12]) * (high - low)
     places = np.clip(middles, low + margins, high - margins)
     chart.tag(places[0], floor + scale * source.max() + 0.07 * top, "Source density", Role.SOURCE, sides[0])
-    return chart.tag(places[1], floor + 0.33 * scale * target.max(), "Target density", Role.TARGET, "center")
+    # The ratio comes down through the target on the source's side, so the name is low and on the other.
+    aside = (0.05 if sides[1] == "right" else -0.05) * (high - low)
+    return chart.tag(
+        places[1] + aside, floor + 0.16 * scale * target.max(), "Target density", Role.TARGET, "center"
+    )
 
 
 def _thick_part(density: Array, grid: Array) -> float:

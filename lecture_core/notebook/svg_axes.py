@@ -1,7 +1,6 @@
 """An axis of a static picture: the way from a value to a pixel, and the ticks."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,25 +32,7 @@ class Scale:
 
 def scale_of(figure: Json, along: str) -> Scale:
     axis = figure["layout"][f"{along}axis"]
-    log = axis.get("type") == "log"
-    if "range" in axis and axis["range"][0] != axis["range"][1]:
-        return Scale(tuple(axis["range"]), log)
-    values = np.concatenate([[], *(part for trace in figure["data"] for part in _extent(trace, along))])
-    values = np.log10(values[values > 0]) if log else values[np.isfinite(values)]
-    low, high = (values.min(), values.max()) if len(values) else (0, 1)
-    room = 0.05 * (high - low) or 1
-    return Scale((low - room, high + room), log)
-
-
-def _extent(trace: Json, along: str) -> Iterator[Array]:
-    values = np.array(trace.get(along, []), dtype=float)
-    yield values
-    if error := trace.get(f"error_{along}"):
-        yield from (values - error["array"], values + error["array"])
-    if trace["type"] == "bar" or trace.get("fill") == "tozeroy":
-        yield np.zeros(1)
-    if trace["type"] == "box" and along == "y":
-        yield np.array(trace["lowerfence"] + trace["upperfence"])
+    return Scale(tuple(axis["range"]), axis.get("type") == "log")
 
 
 def ticks_of(axis: Json, scale: Scale) -> list[tuple[float, str]]:

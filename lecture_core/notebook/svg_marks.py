@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from lecture_core.charts.axis import Json
-from lecture_core.charts.data import zero_crossings
 from lecture_core.checks import Array
 from lecture_core.notebook.svg_axes import Scale
 
@@ -191,20 +190,8 @@ def _heatmap(trace: Json, across: Scale, up: Scale) -> Iterator[str]:
         yield element("path", d="".join(cells), fill=f"{colours[0].rpartition(',')[0]},{level:g})")
 
 
-def _contour(trace: Json, across: Scale, up: Scale) -> Iterator[str]:
-    """One segment for each cell that the curve crosses."""
-    x, y, z = (np.array(trace[key], dtype=float) for key in "xyz")
-    above = (z > 0).astype(int)
-    corners = above[1:, 1:] + above[1:, :-1] + above[:-1, 1:] + above[:-1, :-1]
-    pieces = []
-    for i, j in np.argwhere((corners > 0) & (corners < 4)):
-        at_x, at_y = zero_crossings(x[j : j + 2], y[i : i + 2], z[i : i + 2, j : j + 2])
-        pieces.append(_path(across(at_x), up(at_y)))
-    yield element("path", d="".join(pieces), fill="none", **_stroke(trace["line"]))
-
-
 def mark(trace: Json, across: Scale, up: Scale) -> str:
-    draw = {"scatter": _scatter, "bar": _bars, "box": _box, "heatmap": _heatmap, "contour": _contour}
+    draw = {"scatter": _scatter, "bar": _bars, "box": _box, "heatmap": _heatmap}
     parts = [*draw[trace["type"]](trace, across, up), *_error_bars(trace, across, up)]
     return element("g", "".join(parts), opacity=trace.get("opacity"))
 

@@ -105,11 +105,11 @@ def test_a_handle_beyond_the_axis_moves_by_as_much_as_the_pointer(page, address)
     button(page, "Reset").click()
 
 
-def test_without_plotlys_private_parts_the_charts_still_follow_a_slider(new_page, address):
-    page = new_page()
-    gone = "export const axesOf = () => null"
-    page.route("**/charts/axes.js", lambda route: route.fulfill(content_type="text/javascript", body=gone))
+def test_without_plotly_the_charts_are_drawn_and_follow_a_handle(browser, address):
+    page = browser.new_page()
+    page.route("**/plotly-*.js", lambda route: route.abort())
     visit(page, f"{address}/kmm?scenario=gaussian")
     with repainting(page):
-        lead_slider(page).press("ArrowRight")
-    expect(page.locator(".lab-handle, .lab-sketched")).to_have_count(0)
+        page.locator(".lab-handle").first.press("ArrowRight")
+    expect(page.locator(".lab-sketch:visible")).to_have_count(2)
+    page.context.close()

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.axis import numbers
+from lecture_core.charts.regions import outlines
 
 
 def blank():
@@ -17,7 +18,7 @@ def test_every_mark_is_valid_plotly():
     chart = blank().line(x, x, Role.TRUTH, "a", markers=True, error=x).lines(x, z, Role.ESTIMATE, "b")
     chart.band(x, 0, x, Role.SOURCE).points(x, [1, 99], Role.TARGET, "c", weights=x, pin=True)
     chart.histogram(x, [0, 1, 2], Role.DANGER)
-    chart.heatmap(x, x, z, Role.ESTIMATE, "d").boundary(x, x, z, Role.TRUTH)
+    chart.heatmap(x, x, z, Role.ESTIMATE, "d").boundary(outlines(x, x, z), Role.TRUTH, "zero")
     chart.hline(1, Role.TRUTH, "e").vline(1, Role.TRUTH, "f").shade(1, 2, Role.DANGER).label(
         1, 1, "g", Role.TRUTH
     )
@@ -58,3 +59,10 @@ def test_numbers_keep_five_digits(value):
     (short,) = numbers([value])
     assert short == pytest.approx(value, rel=5.1e-5, abs=1e-300)
     assert abs(value) < 1e-17 or short == float(f"{short:.5g}")
+
+
+def test_an_axis_with_no_range_gets_one_that_holds_its_marks_and_stands_bars_on_zero():
+    chart = Chart("Open", Axis("x"), Axis("y"), alt="").bars(["a", "b"], [2, 3], Role.SOURCE, error=[0, 2])
+    low, high = chart.figure()["layout"]["yaxis"]["range"]
+    assert low == 0
+    assert 5 < high < 6

@@ -7,6 +7,7 @@ import pytest
 
 from lecture_core import outline
 from lecture_core.charts import MARGIN, Axis, Chart, Role
+from lecture_core.charts.regions import outlines
 from lecture_core.labs.your_data.figures import share_bars, weight_chart
 from lecture_core.lessons.least_squares.tuning import WIDTHS
 from lecture_core.lessons.real_data.tables import _change_chart
@@ -62,10 +63,12 @@ def test_boxes_give_their_quantiles():
 def test_surfaces_give_each_cell_and_boundaries_lie_on_the_zero_curve():
     x, y = np.arange(4.0), np.arange(3.0)
     z = x - 2 * y[:, None] + 0.5
-    found = columns_of(blank().heatmap(x, y, z, Role.TRUTH, "z").boundary(x, y, z, Role.TRUTH, "zero"))
+    found = columns_of(
+        blank().heatmap(x, y, z, Role.TRUTH, "z").boundary(outlines(x, y, z), Role.TRUTH, "zero")
+    )
     for name, values in (("z", found["z"]["z"]), ("zero", 0)):
         assert np.subtract(found[name]["x"], 2 * np.array(found[name]["y"])) + 0.5 == pytest.approx(values)
-    assert (len(found["z"]["z"]), len(found["zero"]["x"])) == (12, 5)
+    assert (len(found["z"]["z"]), len(set(found["zero"]["y"]))) == (12, 5)
 
 
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.name)

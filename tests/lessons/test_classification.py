@@ -6,8 +6,8 @@ from scipy.special import expit
 from scipy.stats import norm
 from sklearn.neural_network import MLPClassifier
 
+from lecture_core.charts.regions import outlines, polygon
 from lecture_core.lessons.classification import LESSON, flexible, plane, task
-from lecture_core.lessons.classification.regions import outlines, polygon
 from lecture_core.ratio import KMM
 from tests.support.chart_data import check_data, columns_of
 from tests.support.displays import check_display

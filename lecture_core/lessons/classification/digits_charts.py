@@ -54,7 +54,6 @@ def thumbnails_chart(result: Result, weighted: Role) -> Chart:
         chart.record(name, np.arange(1, _IN_A_ROW + 1), images()[1][shown], more)
     chart.layout["xaxis"] |= {"visible": False, "constrain": "domain"}
     chart.layout["yaxis"] |= {"visible": False, "constrain": "domain", "scaleanchor": "x"}
-    chart.layout["margin"] = {"l": 4, "r": 28, "t": 4, "b": 4}  # the toolbar is on the right
     return chart
 
 
@@ -81,8 +80,6 @@ def accuracy_chart(result: Result, weighted: Role) -> Chart:
     down = Axis("", (4.5, -0.5), ticks=ticks, categories=names, heading="kind of accuracy")
     across = Axis("accuracy", (0.5, 1.02), ticks={tenth / 10: f"{tenth}0%" for tenth in range(5, 11)})
     chart = Chart("Accuracy on the target", across, down, alt=alt)
-    # Room for the names. Plotly's automatic margin would differ by a pixel with the picture before.
-    chart.layout["margin"] = {"l": 96, "r": 32, "t": 12, "b": 42}
     chart.vline(result.accuracy["none"], Role.UNWEIGHTED)
     for place, (name, value, role) in enumerate(rows):
         symbol = "circle" if name.startswith("True") else "circle-open"

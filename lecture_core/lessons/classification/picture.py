@@ -8,8 +8,8 @@ from scipy.special import logit
 
 from lecture_core.charts import Axis, Chart, Role
 from lecture_core.charts.axis import numbers
+from lecture_core.charts.regions import Loop, outlines, polygon
 from lecture_core.checks import Array
-from lecture_core.lessons.classification.regions import Loop, outlines, polygon
 from lecture_core.lessons.classification.task import TARGET, TARGET_SD, TRAIN, Sample, log_odds
 from lecture_core.ratio import NAMES
 from lecture_core.teaching.bindings import bind
@@ -67,16 +67,6 @@ def _fill(chart: Chart, points: Array, role: Role, name: str, opacity: float) ->
     chart.add(path | look, name)
 
 
-def _add_boundary(chart: Chart, loops: list[Loop], role: Role, name: str, width: float) -> None:
-    points = np.vstack([loop.points[[*range(len(loop.points)), 0]] for loop in loops])
-    drawn = np.concatenate([np.r_[loop.inner, False] for loop in loops])
-    chart.line(points[:, 0], points[:, 1], role, name, width=width, series="")
-    trace = chart.traces[-1]
-    for axis in "xy":
-        trace[axis] = [value if inner else None for value, inner in zip(trace[axis], drawn, strict=True)]
-    chart.record(name, points[drawn, 0], points[drawn, 1])
-
-
 def _add_source(chart: Chart, sample: Sample) -> None:
     x, y, weights = sample.x[TRAIN], sample.y[TRAIN], sample.weights[TRAIN]
     for rows, name, symbol in ((y, "Class 1", "circle"), (~y, "Class 0", "circle-open")):
@@ -113,8 +103,7 @@ def _chart(settings: Plane, result: dict[str, Any], cells: int) -> Chart:
     level = np.c_[np.linspace(*_ACROSS, 77), np.zeros(77)]
     chart.line(level[:, 0], -log_odds(level) / 5, Role.TRUTH, "True boundary", width=2)
     for key, (role, name) in _CLASSIFIERS.items():
-        if regions[key]:
-            _add_boundary(chart, regions[key], role, name, 3.5 if key == settings.training else 2.5)
+        chart.boundary(regions[key], role, name, width=3.5 if key == settings.training else 2.5)
     moves = bind(settings, "across"), bind(settings, "up")
     return chart.handle(settings.across, settings.up, Role.TARGET, "Target distribution: centre", *moves)
 

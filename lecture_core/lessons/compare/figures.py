@@ -54,8 +54,6 @@ def row_chart(standings: Standings, measure: str) -> Chart:
     alt = f"{title} as {axis.title}, one row for each way of weighting: {', '.join(means)}."
     ticks = _ROW_TICKS.get(measure)
     chart = Chart(title, replace(axis, ticks=ticks), rows, alt=alt)
-    # The rows of both charts line up if their horizontal axes take the same room.
-    chart.layout["xaxis"] |= {"automargin": True, "tickangle": 0}
     if (reference := standings.unweighted.mean(measure)) is not None:
         chart.vline(axis.pin(reference)[0], Role.UNWEIGHTED)
     _record_rows(chart, [entry.values(measure) for entry in entries], standings.draws)

@@ -1,10 +1,11 @@
-// One chart. Plotly draws it at rest. While a slider moves, its curves are sketched over Plotly's axes.
+// One chart. The canvas draws it at once. At rest Plotly takes over, for hovering and zooming.
 
 import { assign, element } from "../page/dom.js";
-import { axesOf } from "./axes.js";
+import { arrange } from "./axes.js";
 import { Handles } from "./handles.js";
 import { Legend } from "./legend.js";
-import { backdrop, blank, sketch } from "./sketch.js";
+import { paint } from "./paint.js";
+import { blank } from "./sketch.js";
 import { themed } from "./theme.js";
 
 /**
@@ -31,24 +32,30 @@ export class Figure {
   box = element("div", {}, this.#plot, this.#canvas);
   /** @type {ChartPart | null} */
   #chart = null;
-  /** What is on show, and what Plotly has drawn of it. */
-  #drawn = { signature: "", backdrop: "", axes: "", size: "", isFinal: false };
-  #plotly;
+  #signature = "";
+  /** @type {PlotlyFigure | null} What the canvas shows, until Plotly has drawn it too. */
+  #pending = null;
+  /** @type {PixelAxis[]} */
+  #axes = [];
+  /** @type {number[][] | null} The ranges that the visitor has zoomed to. */
+  #zoom = null;
+  /** @type {PlotlyLibrary | null} Set once it has drawn here. */
+  #plotly = null;
   #events;
   #legend;
   #handles;
+  #redraw;
 
   /**
-   * @param {PlotlyLibrary} plotly
    * @param {Events} events
    * @param {Picture | null} picture The one that its handles change. Without one it has none.
    * @param {() => void} redraw
    */
-  constructor(plotly, events, picture, redraw) {
-    this.#plotly = plotly;
+  constructor(events, picture, redraw) {
     this.#events = events;
+    this.#redraw = redraw;
     this.#legend = new Legend(redraw);
-    this.#handles = picture && new Handles(picture, this.box, this.#plot);
+    this.#handles = picture && new Handles(picture, this.box, () => this.#axes);
     this.element = element("figure", {}, this.#caption, this.#legend.element, this.box);
     onPage.add(this);
   }
@@ -58,94 +65,99 @@ export class Figure {
   }
 
   /**
+   * The title and the legend, which decide how much room the row's plots have.
    * @param {ChartPart} chart
    * @param {Theme} theme
    * @param {string[]} pointed
-   * @param {boolean} isMoving
-   * @returns {Promise<boolean>} Whether it now shows something else.
+   * @returns {() => boolean} Draws the plot, and says whether it now shows something else.
    */
-  async draw(chart, theme, pointed, isMoving) {
-    const drawn = this.#drawn;
+  prepare(chart, theme, pointed) {
     const { hidden } = this.#legend;
+    if (chart.title !== this.#chart?.title) {
+      hidden.clear();
+      this.#zoom = null;
+    }
     if (chart.title !== this.#chart?.title || chart.key !== this.#chart.key) {
       this.#caption.replaceChildren(`${chart.title} `, element("small", {}, chart.key));
-      hidden.clear();
     }
     this.#chart = chart;
     assign(this.element, { ariaLabel: `${chart.title}. ${chart.alt}` });
-    const signature = JSON.stringify([theme, pointed, ...hidden]) + chart.figure;
-    const isNew = signature !== drawn.signature;
-    if (isNew || !(isMoving || (drawn.isFinal && drawn.size === this.#size.join()))) {
-      drawn.signature = signature;
-      const figure = themed(chart, theme, pointed);
-      this.#legend.draw(figure.data);
-      for (const trace of figure.data) trace.visible = !hidden.has(trace.name);
-      const behind = backdrop(figure);
-      const axes = isMoving && behind === drawn.backdrop && axesOf(this.#plot);
-      if (axes) this.#sketch(figure, axes);
-      else await this.#drawWithPlotly(figure, isMoving);
-      drawn.backdrop = behind ?? "";
-      drawn.isFinal = !isMoving;
-      this.element.classList.toggle("lab-sketched", Boolean(axes));
-    }
+    const figure = themed(chart, theme, pointed);
+    this.#legend.draw(figure.data);
     this.#handles?.show(chart.handles);
-    return isNew;
+    return () => {
+      const size = [this.box.clientWidth, this.box.clientHeight];
+      const signature = JSON.stringify([theme, pointed, size, this.#zoom, ...hidden]) + chart.figure;
+      const isNew = signature !== this.#signature;
+      this.#signature = signature;
+      if (isNew) this.#paint(figure, size);
+      return isNew;
+    };
+  }
+
+  placeHandles() {
+    this.#handles?.place();
+  }
+
+  /** @param {PlotlyLibrary} plotly */
+  async handOver(plotly) {
+    const figure = this.#pending;
+    if (!figure) return;
+    if (this.#plotly) await plotly.react(this.#plot, figure.data, figure.layout);
+    else await this.#startPlotly(plotly, figure);
+    if (figure !== this.#pending) return;
+    this.#pending = null;
+    this.element.classList.remove("lab-sketched");
   }
 
   remove() {
-    this.#plotly.purge(this.#plot);
+    this.#plotly?.purge(this.#plot);
+    this.#pending = null;
     this.element.remove();
     onPage.delete(this);
   }
 
-  get #size() {
-    return [this.#plot.clientWidth, this.#plot.clientHeight];
+  /**
+   * @param {PlotlyFigure} figure
+   * @param {number[]} size
+   */
+  #paint(figure, size) {
+    const { data, layout } = figure;
+    for (const trace of data) trace.visible = !this.#legend.hidden.has(trace.name);
+    for (const [index, range] of this.#zoom?.entries() ?? []) {
+      const axis = [layout.xaxis, layout.yaxis][index];
+      axis.range = [...range];
+      // Python's numbers were chosen for the whole range.
+      if (axis.ticktext?.every((text) => Number.isFinite(Number(text)) && axis.type === "log"))
+        delete axis.tickvals;
+    }
+    this.#axes = arrange(layout, size);
+    paint(blank(this.#canvas, size[0], size[1]), figure, this.#axes);
+    this.#pending = figure;
+    this.element.classList.toggle("lab-sketched", true);
   }
 
   /**
+   * @param {PlotlyLibrary} plotly
    * @param {PlotlyFigure} figure
-   * @param {boolean} isMoving
    */
-  async #drawWithPlotly({ data, layout }, isMoving) {
-    const drawn = this.#drawn;
-    const isFirst = !drawn.size;
-    const [width, height] = this.#size;
-    drawn.size = [width, height].join();
-    Object.assign(layout, { width, height });
-    // Plotly would cut off an axis's title that is longer than the chart.
-    const rooms = [width - layout.margin.l, height - 40];
-    for (const [axis, { title }] of [layout.xaxis, layout.yaxis].entries()) {
-      if (title.text)
-        title.font.size = Math.min(title.font.size, Math.floor((2.15 * rooms[axis]) / title.text.length));
-    }
-    // Plotly's margins remember earlier axes. So new ones are drawn from nothing, once there is time.
-    const axes = JSON.stringify([layout.xaxis, layout.yaxis]);
-    if (axes !== drawn.axes) drawn.axes = "";
-    if (drawn.axes || (isMoving && !isFirst)) {
-      await this.#plotly.react(this.#plot, data, layout);
-      return;
-    }
-    drawn.axes = axes;
-    const click = () => this.shown && this.#events.emit("save", this.shown);
-    const save = { name: "Save as image", icon: this.#plotly.Icons.camera, click };
-    const config = {
-      displaylogo: false,
-      showTips: false,
-      modeBarButtons: [[save, "zoom2d", "pan2d", "resetScale2d"]],
+  async #startPlotly(plotly, { data, layout }) {
+    this.#plotly = plotly;
+    const zoom = (/** @type {number[][] | null} */ ranges) => {
+      this.#zoom = ranges;
+      this.#redraw();
     };
-    const plot = await this.#plotly.newPlot(this.#plot, data, layout, config);
-    plot.on("plotly_relayout", () => this.#handles?.show(this.#chart?.handles ?? []));
-  }
-
-  /**
-   * @param {PlotlyFigure} figure
-   * @param {PixelAxis[]} axes
-   */
-  #sketch({ data, layout: { font } }, [x, y]) {
-    this.#canvas.style.cssText = `left:${x.offset}px;top:${y.offset}px;width:${x.length}px;height:${y.length}px`;
-    const pen = blank(this.#canvas, x.length, y.length);
-    pen.font = `600 ${font.size}px ${font.family}`;
-    for (const trace of data)
-      if (trace.visible && trace.type === "scatter") sketch(pen, trace, x.toPixel, y.toPixel);
+    const saveImage = () => this.shown && this.#events.emit("save", this.shown);
+    const save = { name: "Save as image", icon: plotly.Icons.camera, click: saveImage };
+    const reset = { name: "Reset axes", icon: plotly.Icons.home, click: () => zoom(null) };
+    const modeBarButtons = [[save, "zoom2d", "pan2d", reset]];
+    const config = { displaylogo: false, showTips: false, doubleClick: false, modeBarButtons };
+    const plot = await plotly.newPlot(this.#plot, data, layout, config);
+    plot.on("plotly_relayout", (changes) => {
+      const { xaxis, yaxis } = plot.layout;
+      if (Object.keys(changes).some((key) => key.includes("range")))
+        zoom([[...xaxis.range], [...yaxis.range]]);
+    });
+    plot.on("plotly_doubleclick", () => zoom(null));
   }
 }

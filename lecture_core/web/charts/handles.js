@@ -2,11 +2,11 @@
 
 import { KeyRun, nearest } from "../core/gestures.js";
 import { assign, element } from "../page/dom.js";
-import { axesOf } from "./axes.js";
 
 /**
  * @import { BindingPart, HandlePart, Link } from "../contract.js"
  * @import { Gesture, Picture } from "../core/picture.js"
+ * @import { PixelAxis } from "./axes.js"
  */
 
 /** @type {Record<string, { axis: number, way: number }>} */
@@ -23,17 +23,17 @@ class Handle {
   #grip = null;
   #keys = new KeyRun();
   #picture;
-  #plot;
+  #axes;
   #declared;
 
   /**
    * @param {Picture} picture
-   * @param {HTMLElement} plot
+   * @param {() => PixelAxis[]} axes
    * @param {HandlePart} declared
    */
-  constructor(picture, plot, declared) {
+  constructor(picture, axes, declared) {
     this.#picture = picture;
-    this.#plot = plot;
+    this.#axes = axes;
     this.#declared = declared;
     this.element.onpointerdown = (event) => this.#grab(event);
     this.element.onpointermove = (event) => this.#drag(event);
@@ -59,7 +59,6 @@ class Handle {
       ariaValueNow: values[0],
       ariaValueText: values.join(", "),
     });
-    this.#place();
   }
 
   /** @param {BindingPart} binding */
@@ -81,34 +80,34 @@ class Handle {
   }
 
   /** It is shown inside the axes, so that it can always be reached. */
-  #place() {
+  place() {
     const { at, bindings } = this.#declared;
-    const pixels = axesOf(this.#plot)?.map(({ offset, length, toPixel }, axis) => {
+    const pixels = this.#axes().map(({ offset, length, toPixel }, axis) => {
       const binding = this.#grip && bindings[axis];
       const value = binding ? binding.places[this.#indexOf(binding)] : at[axis];
       return `${offset + Math.min(Math.max(toPixel(value), 0), length)}px`;
     });
-    this.element.style.translate = pixels?.join(" ") ?? "";
+    this.element.style.translate = pixels.join(" ");
   }
 
   /** @param {PointerEvent} event */
   #grab(event) {
-    const axes = axesOf(this.#plot);
-    if (event.button || !axes) return;
+    const axes = this.#axes();
+    if (event.button) return;
     // Or WebKit selects the text that the drag passes over. That also stops the focus from coming.
     event.preventDefault();
     this.element.focus({ preventScroll: true });
     const pointer = [event.clientX, event.clientY];
     const offset = axes.map(({ toPixel }, axis) => pointer[axis] - toPixel(this.#declared.at[axis]));
-    this.#grip = { offset, gesture: { isHeld: true } };
+    this.#grip = { offset, gesture: { isHeld: true, takesDrafts: true } };
     this.element.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   #drag({ clientX, clientY }) {
     const grip = this.#grip;
-    const axes = grip && axesOf(this.#plot);
-    if (!grip || !axes) return;
+    const axes = this.#axes();
+    if (!grip) return;
     const wanted = [clientX - grip.offset[0], clientY - grip.offset[1]];
     const moves = this.#declared.bindings.flatMap((binding, axis) => {
       if (!binding) return [];
@@ -153,7 +152,7 @@ class Handle {
     }
     if (Object.entries(values).some(([name, value]) => link[name] !== value))
       this.#picture.change(values, gesture);
-    this.#place();
+    this.place();
   }
 }
 
@@ -162,17 +161,17 @@ export class Handles {
   #all = [];
   #picture;
   #box;
-  #plot;
+  #axes;
 
   /**
    * @param {Picture} picture
    * @param {HTMLElement} box
-   * @param {HTMLElement} plot It fills the box.
+   * @param {() => PixelAxis[]} axes As they are drawn in the box.
    */
-  constructor(picture, box, plot) {
+  constructor(picture, box, axes) {
     this.#picture = picture;
     this.#box = box;
-    this.#plot = plot;
+    this.#axes = axes;
   }
 
   /**
@@ -181,14 +180,17 @@ export class Handles {
    */
   show(handles) {
     const { controls } = this.#picture.view;
-    const ofView = handles.filter(({ bindings }) => bindings.every((each) => !each || each.name in controls));
-    const shown = axesOf(this.#plot) ? ofView : [];
+    const shown = handles.filter(({ bindings }) => bindings.every((each) => !each || each.name in controls));
     for (const surplus of this.#all.splice(shown.length)) surplus.element.remove();
     for (const declared of shown.slice(this.#all.length)) {
-      const handle = new Handle(this.#picture, this.#plot, declared);
+      const handle = new Handle(this.#picture, this.#axes, declared);
       this.#all.push(handle);
       this.#box.append(handle.element);
     }
     this.#all.forEach((handle, index) => handle.show(shown[index]));
+  }
+
+  place() {
+    for (const handle of this.#all) handle.place();
   }
 }

@@ -29,7 +29,9 @@ function swatch({ type, mode = "lines", line, marker, fill, fillcolor }) {
   }
   const marks = [];
   if (mode.includes("lines")) {
-    const stroke = { ...line, width: Math.min(line?.width ?? 0, 3) };
+    // One of many faint curves would be too faint to see alone.
+    const color = line?.color?.replace(/,0\.[0-5]\d*\)/, ",0.6)");
+    const stroke = { ...line, color, width: Math.min(Math.max(line?.width ?? 0, 1.5), 3) };
     marks.push({ mode: "lines", line: stroke, x: [0, WIDTH], y: [HEIGHT / 2, HEIGHT / 2] });
   }
   if (mode.includes("markers") && marker) {

@@ -10,18 +10,21 @@ import { element } from "../page/dom.js";
 /** @type {Promise<PlotlyLibrary> | null} */
 let loading = null;
 
+/** @param {Host} host */
+async function load({ base, environment, plotlyAddress }) {
+  const src = plotlyAddress ? await plotlyAddress() : new URL(environment.plotly, base).href;
+  await new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
+  return Reflect.get(window, "Plotly");
+}
+
 /**
  * After a failure, the next call tries again.
  * @param {Host} host
  */
-export function loadPlotly({ base, environment }) {
-  loading ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(Reflect.get(window, "Plotly"));
-    const onerror = () => {
-      loading = null;
-      reject(new Error("plotly.js could not be loaded."));
-    };
-    document.head.append(element("script", { src: new URL(environment.plotly, base).href, onload, onerror }));
+export function loadPlotly(host) {
+  loading ??= load(host).catch((error) => {
+    loading = null;
+    throw error;
   });
   return loading;
 }

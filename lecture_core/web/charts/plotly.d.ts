@@ -4,6 +4,7 @@ export interface Line {
   color?: string;
   width?: number;
   dash?: string;
+  shape?: string;
 }
 
 export interface Marker {
@@ -13,11 +14,20 @@ export interface Marker {
   line: Line;
 }
 
-/** What the canvas can draw. A null in `x` breaks a curve. */
+export interface ErrorBars {
+  array: number[];
+  color: string;
+  width: number;
+  thickness?: number;
+}
+
+/** Curves and points. A null breaks a curve. */
 export interface Marks {
   mode?: string;
   x: (number | null)[];
-  y: number[];
+  y: (number | null)[];
+  error_x?: ErrorBars;
+  error_y?: ErrorBars;
   line?: Line;
   marker?: Marker;
   fill?: string;
@@ -36,22 +46,71 @@ export interface Trace extends Marks {
   showlegend: boolean;
   legendrank?: number;
   visible?: boolean;
-  error_y?: object;
+  orientation?: string;
+  lowerfence?: number[];
+  q1?: number[];
+  median?: number[];
+  q3?: number[];
+  upperfence?: number[];
+  z?: (number | null)[][];
+  zmin?: number;
+  zmax?: number;
+  xgap?: number;
+  colorscale?: [number, string][];
 }
 
 export interface Axis {
-  title: { text: string; font: { size: number } };
-  range?: number[];
+  title: { text: string; font: { size: number }; standoff: number };
+  /** On a log axis, in powers of ten. */
+  range: number[];
+  type?: string;
+  visible?: boolean;
+  showgrid?: boolean;
+  gridcolor: string;
+  linecolor: string;
+  tickvals?: number[];
+  ticktext?: string[];
+  tickformat?: string;
+  tickfont?: { size: number };
+  scaleanchor?: string;
+  constrain?: string;
+}
+
+export interface Shape {
+  type: string;
+  layer?: string;
+  xref?: string;
+  yref?: string;
+  x0: number;
+  x1: number;
+  y0: number;
+  y1: number;
+  line?: Line;
+  fillcolor?: string;
+  label?: { text: string; font: { color: string }; xanchor?: string };
+}
+
+export interface Annotation {
+  x: number;
+  y: number;
+  text: string;
+  font: { color: string; size?: number };
+  xanchor?: string;
+  yanchor?: string;
+  xshift?: number;
+  yshift?: number;
 }
 
 export interface Layout {
   xaxis: Axis;
   yaxis: Axis;
-  shapes: { line?: Line; label?: { text: string } }[];
+  shapes: Shape[];
+  annotations: Annotation[];
+  paper_bgcolor: string;
   margin: { l: number; r: number; t: number; b: number };
   font: { family: string; color: string; size: number };
-  width?: number;
-  height?: number;
+  width: number;
+  height: number;
 }
 
 export interface PlotlyFigure {
@@ -60,7 +119,8 @@ export interface PlotlyFigure {
 }
 
 export interface Plot extends HTMLElement {
-  on(event: string, listener: () => void): void;
+  layout: Layout;
+  on(event: string, listener: (changes: object) => void): void;
 }
 
 export interface PlotlyLibrary {
@@ -68,5 +128,5 @@ export interface PlotlyLibrary {
   react(root: HTMLElement, data: Trace[], layout: Layout): Promise<Plot>;
   purge(root: HTMLElement): void;
   toImage(figure: PlotlyFigure, options: object): Promise<string>;
-  Icons: { camera: object };
+  Icons: { camera: object; home: object };
 }

@@ -10,12 +10,10 @@ import { readTheme } from "./theme.js";
  * @import { ChartPart } from "../contract.js"
  * @import { App } from "../core/app.js"
  * @import { Picture } from "../core/picture.js"
- * @import { PlotlyLibrary } from "./plotly.js"
  * @import { Theme } from "./theme.js"
  */
 
-const REST_MS = 200; // after this long without a new frame, Plotly takes over from the sketches
-const RETRY_MS = 2000;
+const REST_MS = 200; // after this long without a new frame, Plotly takes over from the canvas
 
 export class ChartRow {
   /** @type {ChartPart[]} */
@@ -30,13 +28,12 @@ export class ChartRow {
   #later;
   #isMoving = false;
   #isDue = false;
-  #isPainting = false;
   /** On a phone one chart shows at a time, as it does at a stop that asks for one alone. */
   #front = 0;
   /** The chart that the stop asks for, counted from 1. With 0 it asks for all. */
   #alone = 0;
   #turner = button("", { className: "lab-turner", onclick: () => this.#turn() });
-  #sizes = new ResizeObserver(() => this.#isMoving || this.#redraw());
+  #sizes = new ResizeObserver(() => this.#redraw());
   #app;
   #row;
   #signal;
@@ -54,12 +51,16 @@ export class ChartRow {
     this.#signal = signal;
     this.#stage = stage;
     row.after(this.#turner);
-    app.events.on("theme", () => this.#redraw(), signal);
+    const restyle = () => {
+      this.#theme = null;
+      this.#redraw();
+    };
+    app.events.on("theme", restyle, signal);
     signal.addEventListener("abort", () => {
       this.#sizes.disconnect();
       for (const figure of this.#figures) figure.remove();
     });
-    loadPlotly(app.host).catch(() => {}); // early, beside the first frame; painting reports a failure
+    document.fonts.addEventListener("loadingdone", restyle, { signal });
   }
 
   /**
@@ -72,11 +73,11 @@ export class ChartRow {
       this.#front = this.#alone ? this.#alone - 1 : openingChart(charts);
     this.#charts = charts;
     this.#isMoving = isMoving;
-    this.#isDue = true;
     this.#row.toggleAttribute("data-behind", true);
     this.#row.classList.toggle("lab-large", Boolean(charts[0]?.large));
     clearTimeout(this.#later);
-    if (!this.#isPainting) this.#keepPainting();
+    if (!this.#isDue) requestAnimationFrame(() => this.#signal.aborted || this.#paint());
+    this.#isDue = true;
   }
 
   /** @param {number} chart Counted from 1, or 0 for all. */
@@ -84,7 +85,7 @@ export class ChartRow {
     if (chart === this.#alone) return;
     this.#alone = chart;
     if (chart) this.#front = chart - 1;
-    if (this.#charts.length) this.#redraw();
+    this.#redraw();
   }
 
   /**
@@ -102,37 +103,21 @@ export class ChartRow {
   }
 
   #redraw() {
-    this.show(this.#charts);
+    if (this.#charts.length) this.show(this.#charts, { isMoving: this.#isMoving });
   }
 
-  async #keepPainting() {
-    this.#isPainting = true;
-    const plotly = await loadPlotly(this.#app.host).catch(() => null);
-    try {
-      while (plotly && this.#isDue) {
-        await new Promise(requestAnimationFrame);
-        if (this.#signal.aborted) return;
-        await this.#paint(plotly);
-      }
-    } finally {
-      this.#isPainting = false;
-    }
-    if (!plotly) {
-      this.#row.dataset.error = "The charts could not be loaded. Trying again…";
-      this.#later = setTimeout(() => this.#redraw(), RETRY_MS);
-      return;
-    }
-    delete this.#row.dataset.error;
-    if (this.#isMoving) {
-      this.#later = setTimeout(() => this.#redraw(), REST_MS);
-    } else {
-      delete this.#row.dataset.behind;
-      this.#stage?.onRest();
-    }
+  /** The canvas has the whole picture, so a failure to load Plotly costs only hovering and zooming. */
+  async #rest() {
+    const turn = this.#later;
+    const isStale = () => turn !== this.#later || this.#isDue || this.#signal.aborted;
+    this.#isMoving = false;
+    this.#stage?.onRest();
+    const plotly = this.#figures.length ? await loadPlotly(this.#app.host).catch(() => null) : null;
+    for (const figure of [...this.#figures]) if (plotly && !isStale()) await figure.handOver(plotly);
+    if (!isStale()) delete this.#row.dataset.behind;
   }
 
-  /** @param {PlotlyLibrary} plotly */
-  async #paint(plotly) {
+  #paint() {
     const count = this.#charts.length;
     if (this.#front >= count) this.#front = 0;
     const charts = this.#alone ? this.#charts.slice(this.#front, this.#front + 1) : this.#charts;
@@ -142,7 +127,7 @@ export class ChartRow {
     this.#isDue = false;
     for (const surplus of figures.splice(charts.length)) surplus.remove();
     while (figures.length < charts.length) {
-      const figure = new Figure(plotly, events, this.#stage?.picture ?? null, () => this.#redraw());
+      const figure = new Figure(events, this.#stage?.picture ?? null, () => this.#redraw());
       figures.push(figure);
       row.append(figure.element);
       this.#sizes.observe(figure.box);
@@ -155,12 +140,13 @@ export class ChartRow {
     const theme =
       (this.#isMoving && this.#theme) || readTheme(row, charts.length, host.environment.darkSwaps);
     this.#theme = theme;
-    const drawing = figures.map((figure, index) =>
-      figure.draw(charts[index], theme, this.#pointed, this.#isMoving),
-    );
+    // All the writing comes before all the measuring, so that the page is laid out once.
+    const drawings = figures.map((figure, index) => figure.prepare(charts[index], theme, this.#pointed));
+    const changed = drawings.map((draw) => draw());
+    for (const figure of figures) figure.placeHandles();
     // Tests and benchmarks count these, and wait on data-behind.
-    if ((await Promise.all(drawing)).includes(true))
-      row.dataset.paints = String(Number(row.dataset.paints ?? 0) + 1);
+    if (changed.includes(true)) row.dataset.paints = String(Number(row.dataset.paints ?? 0) + 1);
+    this.#later = setTimeout(() => this.#rest(), this.#isMoving ? REST_MS : 0);
   }
 
   #turn() {

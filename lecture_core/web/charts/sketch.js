@@ -1,9 +1,13 @@
-// Draws Plotly's curves and points on a canvas, many times faster than Plotly does, and to look the same.
+// Curves, points and error bars on the canvas, for the charts and their legends.
 
-/** @import { Marker, Marks, PlotlyFigure } from "./plotly.js" */
+import { write } from "./text.js";
+
+/**
+ * @import { Line, Marker, Marks } from "./plotly.js"
+ * @import { Font, Pen } from "./text.js"
+ */
 
 /** @typedef {number[]} Point */
-/** @typedef {CanvasRenderingContext2D} Pen */
 
 /** @type {Record<string, number[]>} */
 const DASHES = {
@@ -59,16 +63,6 @@ export function valueAt(value, index) {
 }
 
 /**
- * All that Plotly must have drawn already, or null if the rest cannot be sketched over it.
- * @param {PlotlyFigure} figure
- */
-export function backdrop({ data, layout }) {
-  const maps = data.filter(({ type }) => type === "heatmap");
-  const isPlain = data.every(({ type, error_y }) => type === "heatmap" || (type === "scatter" && !error_y));
-  return layout.xaxis.range && layout.yaxis.range && isPlain ? JSON.stringify([layout, maps]) : null;
-}
-
-/**
  * An empty canvas of that size on the page, as sharp as the screen.
  * @param {HTMLCanvasElement} canvas
  * @param {number} width
@@ -85,88 +79,119 @@ export function blank(canvas, width, height) {
 }
 
 /**
+ * Along the pen's present path.
  * @param {Pen} pen
- * @param {Marks} marks
- * @param {(x: number) => number} toX From data to pixels.
- * @param {(y: number) => number} toY
+ * @param {Line} line
  */
-export function sketch(pen, marks, toX, toY) {
-  const { mode = "", marker } = marks;
-  const points = marks.x.map((x, index) => (x === null ? null : [toX(x), toY(marks.y[index])]));
-  pen.globalAlpha = marks.opacity ?? 1;
-  if (mode === "text" && points[0]) drawText(pen, marks, points[0]);
-  if (mode.includes("lines")) drawCurve(pen, marks, points);
-  if (!mode.includes("markers") || !marker) return;
-  for (const [index, point] of points.entries()) if (point) drawMarker(pen, marker, point, index);
-}
-
-/**
- * @param {Pen} pen
- * @param {Marks} marks
- * @param {Point} point
- */
-function drawText(pen, { text = [""], textposition, textfont, halo = "" }, [x, y]) {
-  // Plotly names the side on which the text lies, and a canvas the end by which it is held.
-  pen.textAlign = "center";
-  if (textposition === "middle left") pen.textAlign = "right";
-  if (textposition === "middle right") pen.textAlign = "left";
-  const baseline = y + Number(pen.font.match(/([\d.]+)px/)?.[1]) / 4; // as Plotly sets it
-  pen.setLineDash([]);
-  pen.strokeStyle = halo;
-  pen.lineWidth = 3;
-  pen.strokeText(text[0], x, baseline);
-  pen.fillStyle = textfont?.color ?? "";
-  pen.fillText(text[0], x, baseline);
-}
-
-/**
- * @param {Pen} pen
- * @param {Marks} marks
- * @param {(Point | null)[]} points
- */
-function drawCurve(pen, { line = {}, fill, fillcolor = "" }, points) {
-  pen.beginPath();
-  for (const [index, point] of points.entries()) {
-    if (point && points[index - 1]) pen.lineTo(point[0], point[1]);
-    else if (point) pen.moveTo(point[0], point[1]);
-  }
-  if (fill) {
-    pen.fillStyle = fillcolor;
-    pen.fill();
-  }
-  const { width, dash = "", color = "" } = line;
+export function stroke(pen, { width, dash = "", color = "" }) {
   if (!width) return;
   pen.setLineDash((DASHES[dash] ?? []).map((length) => length * Math.max(width, 3)));
-  pen.strokeStyle = color;
-  pen.lineWidth = width;
-  pen.miterLimit = 2;
+  Object.assign(pen, { strokeStyle: color, lineWidth: width, miterLimit: 2 });
   pen.stroke();
 }
 
 /**
  * @param {Pen} pen
- * @param {Marker} marker
- * @param {Point} point
- * @param {number} index
+ * @param {Marks} marks
+ * @param {(x: number) => number} toX From data to pixels.
+ * @param {(y: number) => number} toY
+ * @param {Font} [font]
  */
-function drawMarker(pen, { symbol, size, color, line }, [x, y], index) {
-  const radius = valueAt(size, index) / 2;
-  const outlines = SYMBOLS[valueAt(symbol, index).replace("-open", "")];
-  pen.beginPath();
-  if (!outlines) pen.arc(x, y, radius, 0, 2 * Math.PI);
-  for (const outline of outlines ?? []) {
-    outline.forEach(([dx, dy], corner) =>
-      pen[corner ? "lineTo" : "moveTo"](x + radius * dx, y + radius * dy),
-    );
-    if (outline.length > 2) pen.closePath();
+export function sketch(pen, marks, toX, toY, font) {
+  const { mode = "", marker } = marks;
+  const points = marks.x.map((x, index) => {
+    const y = marks.y[index];
+    return x === null || y === null ? null : [toX(x), toY(y)];
+  });
+  pen.globalAlpha = marks.opacity ?? 1;
+  if (mode === "text" && points[0] && font) drawName(pen, marks, points[0], font);
+  if (mode.includes("lines")) drawCurves(pen, marks, points);
+  drawErrorBars(pen, marks, toX, toY);
+  if (mode.includes("markers") && marker) drawMarkers(pen, marker, points);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {Point} point
+ * @param {Font} font
+ */
+function drawName(pen, { text = [""], textposition = "", textfont, halo }, [x, y], font) {
+  // Plotly names the side on which the text lies.
+  const anchor = { "middle left": 1, "middle right": 0 }[textposition] ?? 0.5;
+  write(pen, text[0], { ...font, ...textfont }, [x, y + font.size / 4], anchor, halo);
+}
+
+/**
+ * Each unbroken stretch is drawn by itself, so that faint curves darken where they meet.
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {(Point | null)[]} points
+ */
+function drawCurves(pen, { line = {}, fill, fillcolor = "" }, points) {
+  for (const [index, point] of points.entries()) {
+    if (!point) continue;
+    const before = points[index - 1];
+    if (!before) pen.beginPath();
+    else if (line.shape === "hv") pen.lineTo(point[0], before[1]);
+    pen.lineTo(point[0], point[1]);
+    if (points[index + 1]) continue;
+    if (fill) {
+      pen.fillStyle = fillcolor;
+      pen.fill();
+    }
+    stroke(pen, line);
   }
-  if (line.width) {
-    pen.setLineDash([]);
-    pen.strokeStyle = valueAt(color, index);
-    pen.lineWidth = line.width;
-    pen.stroke();
-  } else {
-    pen.fillStyle = valueAt(color, index);
-    pen.fill();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {(x: number) => number} toX
+ * @param {(y: number) => number} toY
+ */
+export function drawErrorBars(pen, { x, y, error_x, error_y }, toX, toY) {
+  const bars = error_x ?? error_y;
+  if (!bars) return;
+  const [alongX, alongY] = error_x ? [1, 0] : [0, 1];
+  pen.beginPath();
+  for (const [index, reach] of bars.array.entries()) {
+    const [across, up] = [x[index], y[index]];
+    if (across === null || up === null) continue;
+    const ends = [-reach, reach].map((by) => [toX(across + alongX * by), toY(up + alongY * by)]);
+    pen.moveTo(ends[0][0], ends[0][1]);
+    pen.lineTo(ends[1][0], ends[1][1]);
+    for (const [endX, endY] of ends) {
+      pen.moveTo(endX - alongY * bars.width, endY - alongX * bars.width);
+      pen.lineTo(endX + alongY * bars.width, endY + alongX * bars.width);
+    }
+  }
+  stroke(pen, { color: bars.color, width: bars.thickness ?? 2 });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Marker} marker
+ * @param {(Point | null)[]} points
+ */
+function drawMarkers(pen, { symbol, size, color, line }, points) {
+  const colour = valueAt(color, 0);
+  pen.setLineDash([]);
+  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: line.width || 1 });
+  for (const [index, point] of points.entries()) {
+    if (!point) continue;
+    const [x, y] = point;
+    const radius = valueAt(size, index) / 2;
+    const outlines = SYMBOLS[valueAt(symbol, index).replace("-open", "")];
+    pen.beginPath();
+    if (!outlines) pen.arc(x, y, radius, 0, 2 * Math.PI);
+    for (const outline of outlines ?? []) {
+      outline.forEach(([dx, dy], corner) =>
+        pen[corner ? "lineTo" : "moveTo"](x + radius * dx, y + radius * dy),
+      );
+      if (outline.length > 2) pen.closePath();
+    }
+    if (line.width || valueAt(symbol, index).endsWith("-open")) pen.stroke();
+    else pen.fill();
   }
 }

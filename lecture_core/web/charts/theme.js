@@ -10,6 +10,7 @@
  * @property {string} background
  * @property {string} text
  * @property {string} font
+ * @property {number} [fontsLoaded] Text that was drawn before a font came is drawn again.
  * @property {number} scale
  * @property {Record<string, string> | null} swaps On a dark page, the colour that stands for each light one.
  */
@@ -29,7 +30,15 @@ export function readTheme(row, count, darkSwaps) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const onProjector = document.documentElement.classList.contains("lab-projector");
   const scale = onProjector ? Math.max(1, Math.min(rem / 14, row.clientWidth / count / 305)) : 1;
-  return { background, text, font, scale, swaps: style.colorScheme === "dark" ? darkSwaps : null };
+  const fontsLoaded = Number(document.fonts.check(`1em ${font}`));
+  return {
+    background,
+    text,
+    font,
+    fontsLoaded,
+    scale,
+    swaps: style.colorScheme === "dark" ? darkSwaps : null,
+  };
 }
 
 /**
@@ -53,7 +62,7 @@ export function themed(chart, { background, text, font, scale, swaps }, pointed 
   const coloured = swaps
     ? chart.figure.replace(/rgba\((\d+,\d+,\d+),/g, (_, rgb) => `rgba(${swaps[rgb] ?? rgb},`)
     : chart.figure;
-  /** @type {{ data: PlotlyFigure["data"], layout: Pick<PlotlyFigure["layout"], "xaxis" | "yaxis" | "shapes"> }} */
+  /** @type {{ data: PlotlyFigure["data"], layout: Pick<PlotlyFigure["layout"], "xaxis" | "yaxis" | "shapes" | "annotations" | "width" | "height"> }} */
   const { data, layout } = JSON.parse(coloured);
   if (scale !== 1) [...data, ...layout.shapes].forEach((mark) => thicken(mark, scale));
   if (data.some(({ name }) => pointed.includes(name))) {
@@ -72,11 +81,10 @@ export function themed(chart, { background, text, font, scale, swaps }, pointed 
   };
   for (const { title } of [layout.xaxis, layout.yaxis]) title.font = { size: 14 * scale };
   const dress = {
-    uirevision: chart.title,
     font: { family: font, color: text, size: 13 * scale },
     paper_bgcolor: background,
     plot_bgcolor: background,
-    margin: { l: 52 * scale, r: (byTouch ? 32 : 12) * scale, t: 12 * scale, b: 42 * scale },
+    margin: { l: 52 * scale, r: (byTouch ? 32 : 10) * scale, t: 8 * scale, b: 42 * scale },
     showlegend: false, // see legend.js
     modebar: { orientation: "v", bgcolor: "rgba(0,0,0,0)", color: "#888", activecolor: text },
     hovermode: "closest",

@@ -1,4 +1,4 @@
-"""Where a surface is positive, as outlines. The browser redraws those far faster than a contour plot."""
+"""Where a surface is positive, as outlines."""
 
 from typing import NamedTuple
 
