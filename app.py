@@ -11,7 +11,7 @@ def main() -> None:
 
 
 # As an App, a deep link to a cold server goes through main() instead of straight to pages/.
-app = st.App(main, lifespan=server.lifespan, routes=server.routes())
+app = st.App(main, lifespan=server.lifespan, routes=server.routes(), middleware=server.MIDDLEWARE)
 
 # AppTest and hosts that run this file as a plain script come in here.
 if __name__ == "__main__":

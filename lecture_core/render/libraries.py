@@ -36,6 +36,19 @@ def _katex() -> Path:
     return script
 
 
+@cache
+def streamlit_code() -> dict[str, Path]:
+    """Streamlit's scripts and style sheets, by their addresses."""
+    paths = (path for kind in ("js", "css") for path in (_static() / kind).glob(f"*.{kind}"))
+    return {path.relative_to(_static().parent).as_posix(): path for path in paths}
+
+
+def font_path(name: str) -> str:
+    """Where Streamlit serves the font whose file's name begins so."""
+    (found,) = (_static() / "media").glob(f"{name}*.woff2")
+    return f"static/media/{found.name}"
+
+
 def katex_path() -> str:
     """Where Streamlit serves KaTeX. Its style sheet and fonts are already on every live page."""
     return f"static/js/{_katex().name}"
@@ -45,10 +58,24 @@ def katex_script() -> bytes:
     return _katex().read_bytes()
 
 
+def with_fewer_fonts(css: str) -> str:
+    """One of Streamlit's style sheets, changed so that a first visit loads 720 kB less.
+
+    The browser slants the upright serif in place of the italic one. Streamlit loads the icons in advance
+    by asking for the font of a space, so without that character they come only when one is shown.
+    """
+    css = re.sub(r"@font-face\{[^}]*SourceSerifVariable-Italic[^}]*\}", "", css)
+    return css.replace(
+        "@font-face{font-family:Material", "@font-face{unicode-range:U+21-10FFFF;font-family:Material"
+    )
+
+
 def type_styles() -> str:
     """The rules for the text fonts and for KaTeX. A font goes by the name that ``font`` takes."""
     (sheet,) = (_static() / "css").glob("index.*")
-    css = re.sub(r"@font-face\{font-family:Material[^}]*\}", "", sheet.read_text("utf-8"))
+    css = re.sub(
+        r"@font-face\{[^}]*font-family:Material[^}]*\}", "", with_fewer_fonts(sheet.read_text("utf-8"))
+    )
     return re.sub(r",url\([^)]*\.(woff|ttf)\)\s*format\([^)]*\)", "", css).replace("../media/", "")
 
 

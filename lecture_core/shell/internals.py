@@ -5,6 +5,7 @@ the rest to what the front end really does.
 """
 
 import gc
+import re
 import socket
 from functools import cache
 from importlib.resources import files
@@ -18,7 +19,8 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
-from lecture_core.render.assets import asset
+from lecture_core.render.assets import asset, scripts, scripts_path
+from lecture_core.render.libraries import font_path, katex_path, streamlit_code
 
 #: Parts of Streamlit's page. Style sheets write ``:--name``, and scripts are handed this table. The
 #: scripts also rely on this: on a ``popstate`` event, Streamlit runs the page that the address names.
@@ -45,10 +47,51 @@ _HINTS = (
 )
 
 
+# The icon font is 375 kB, and a lesson's page would load it for the menu's arrows alone.
+_NO_ICON_FONT = """<style>
+:is([data-testid=stHeader], [data-testid=stSidebar]) [data-testid=stIconMaterial] {
+  font: 0/0 sans-serif !important; display: grid; place-items: center; width: 1.2rem; height: 1.2rem;
+  &::after { content: ""; padding: 0.2rem; border: solid; border-width: 0 1.5px 1.5px 0; rotate: 45deg }
+}
+</style>"""
+_EARLY_FONTS = ("SourceSansVF-Upright", "SourceSerifVariable-Roman")
+
+
+@cache
+def _index() -> str:
+    return (files("streamlit") / "static" / "index.html").read_text("utf-8")
+
+
+def _early_scripts() -> list[str]:
+    """Ours, and those that Streamlit loads only when a page has a style sheet or a component."""
+    code = streamlit_code()
+    late = [path for path in code if re.match(r"static/js/(Html|BidiComponent)\.", path)]
+    used = [
+        f"static/js/{name}"
+        for path in late
+        for name in re.findall(r'from"\./([^"]+)"', code[path].read_text("utf-8"))
+    ]
+    ours = [f"{scripts_path()}/{name}" for name in scripts()]
+    return [path for path in dict.fromkeys([*late, *used, *ours, katex_path()]) if path not in _index()]
+
+
+def first_files() -> list[str]:
+    """The scripts and style sheets that every first visit asks for."""
+    return re.findall(r'"\./((?:static/(?:js|css)|lab-assets)/[^"]+)"', shell())
+
+
 @cache
 def shell() -> str:
-    """Streamlit's own HTML page, with our hints, and the script that says why it cannot start."""
-    before, after = (files("streamlit") / "static" / "index.html").read_text("utf-8").split("<head>")
+    """Streamlit's own HTML page, with our hints, and the script that says why it cannot start.
+
+    The line is idle while Streamlit starts, so the page asks then for what the first picture will need.
+    """
+    before, after = _index().split("<head>")
+    wanted = "".join(f'<link rel="modulepreload" href="./{path}">' for path in _early_scripts())
+    wanted += "".join(
+        f'<link rel="preload" as="font" crossorigin href="./{font_path(name)}">' for name in _EARLY_FONTS
+    )
+    after = after.replace("</head>", f"{wanted}{_NO_ICON_FONT}</head>")
     startup = f'<script data-connected="{SELECTORS["connected"]}">{asset("startup.js")}</script>'
     return f"{before}<head>{_HINTS}{startup}{after}"
 

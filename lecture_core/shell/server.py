@@ -2,26 +2,25 @@
 
 import asyncio
 import gc
-import gzip
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cache
+from functools import partial
 from importlib import import_module
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Match, Route
-from starlette.types import Scope
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lecture_core.labs.your_data.page import upload_quota
 from lecture_core.outline import entries, lessons
-from lecture_core.render.assets import scripts, scripts_path
-from lecture_core.render.libraries import PLOTLY_PATH, plotly_script
-from lecture_core.service import rooms
+from lecture_core.render.libraries import PLOTLY_PATH
+from lecture_core.service import assets, rooms
 from lecture_core.service.builds import serve_build
-from lecture_core.service.frames import packed_response, serve_commit, serve_frame
+from lecture_core.service.frames import serve_commit, serve_frame
 from lecture_core.service.homework import serve_assignment, serve_paper
 from lecture_core.service.problems import serve_problem
 from lecture_core.service.saving import serve_links_to_save, serve_part, serve_single_file
@@ -29,8 +28,6 @@ from lecture_core.service.share import serve_share
 from lecture_core.service.tours import serve_material, serve_tour
 from lecture_core.shell import internals
 from lecture_core.tables import MAX_BYTES
-
-_FOR_GOOD = "public, max-age=31536000, immutable"
 
 
 class _Route(Route):
@@ -44,19 +41,25 @@ class _Route(Route):
         return super().matches({**scope, "root_path": root})
 
 
-@cache
-def _packed_plotly() -> bytes:
-    return gzip.compress(plotly_script(), 6)
+def _asset_route(folder: str) -> Route:
+    return _Route(f"/{folder}/{{name:path}}", partial(assets.serve_asset, folder))
 
 
-async def _plotly(request: Request) -> Response:
-    return packed_response(request, _packed_plotly(), "text/javascript", _FOR_GOOD)
+def _pack_streamlits_code(app: ASGIApp) -> ASGIApp:
+    """A middleware, since an app may have no route of its own under /static."""
+    ours = [_asset_route("static/js"), _asset_route("static/css")]
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        for route in ours if scope["type"] == "http" else ():
+            match, found = route.matches(scope)
+            if match is Match.FULL:
+                return await route.handle({**scope, **found}, receive, send)
+        return await app(scope, receive, send)
+
+    return respond
 
 
-async def _script(request: Request) -> Response:
-    if (source := scripts().get(request.path_params["name"])) is None:
-        return Response("There is no such script.", 404)
-    return Response(source, 200, {"Cache-Control": _FOR_GOOD}, "text/javascript")
+MIDDLEWARE = [Middleware(_pack_streamlits_code)]
 
 
 async def _page(request: Request) -> Response:
@@ -86,8 +89,7 @@ def routes() -> list[Route]:
         _Route("/lab-rooms/{code}/{poll}/answer", rooms.take_answer, methods=["POST"]),
         _Route("/lab-rooms/{code}/{poll}/tally", rooms.serve_tally),
         _Route("/lab-rooms/{code}/{poll}/picture", rooms.serve_class_picture),
-        _Route(f"/{scripts_path()}/{{name:path}}", _script),
-        _Route(f"/{PLOTLY_PATH}", _plotly),
+        _asset_route("lab-assets"),
         *(_Route(f"/{entry.address}", _page) for entry in entries()),
     ]
 
@@ -99,7 +101,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     internals.keep_uploads_in_memory(2 * MAX_BYTES)
     import_module("cvxpy")
     lessons()
-    _packed_plotly()
+    for path in (PLOTLY_PATH, *internals.first_files()):
+        assets.pack(path)
     # Frozen, the libraries' objects are not walked by each full garbage collection.
     gc.freeze()
     # A quick frame gives up the interpreter at most NumPy calls. Beside a study it would wait 5 ms each time.
