@@ -1,10 +1,10 @@
-"""Repaints a second while a slider is dragged: ``python -m benchmarks.drag [--handles] [LINK ...]``.
+"""Repaints a second in a drag: ``python -m benchmarks.drag [--handles] [LINK ...]``.
 
-Each drag has a new seed, and sweeps the whole track once, so no position is seen twice. The mouse passes
-60 positions a second. For the lead slider, only a repaint that changes a chart counts. Some other sliders
-leave the charts as they are over most of their track, as a bound does that no weight reaches. So theirs
-is the rate at which the page shows the frame of a new position. A handle is dragged 100 pixels in half a
-second, and only a repaint that changes a chart counts.
+Each drag has a new seed, and goes to and fro for three seconds. On a slider the mouse passes 60 positions a
+second, and a handle goes 100 pixels in half a second. Nothing is fetched ahead until the pointer comes, 0.2 s
+before the drag. For the lead slider and the handles, only a repaint that changes a chart counts. Some other
+sliders leave the charts as they are over most of their track, as a bound does that no weight reaches. So
+theirs is the rate at which the page shows the frame of a new position.
 """
 
 import argparse
@@ -32,20 +32,16 @@ METHODS = (
 )
 #: For each link, a handle and the way that it goes.
 HANDLES = {
-    "?scenario=gaussian&power=1": ("Target distribution: centre", -1, 0),
-    "mmd?scenario=gaussian": ("Target distribution: centre", -1, 0),
+    f"{page}?scenario={scenario}{'' if page else '&power=1'}": ("Target distribution: centre", -1, 0)
+    for page in ("", "reweighting", *METHODS)
+    for scenario in ("gaussian", "own")
+} | {
     "classification?view=plane": ("Target distribution: centre", -1, 0),
     "histogram?view=ball": ("The ball's centre", 1, 0),
-    "least-squares?view=tuning": ("Your cell", 0.5, 1),
     "kmm?view=hand": ("Coefficient 6", 0, -1),
-    "kullback-leibler?view=hand": ("Coefficient 2", 0, -1),
-    "least-squares?view=hand": ("Coefficient 2", 0, -1),
-    "challenge?estimator=sketch": ("Weight at point 6", 0, -1),
-} | {f"{page}?scenario=own": ("Target distribution: centre", -1, 0) for page in METHODS}
-LEAD_BOUND, OTHER_BOUND = 40, 12
-#: The handles that must be faster than the others.
-HANDLE_BOUNDS = {"classification?view=plane": 20}
-POSITIONS_A_SECOND, MOUSE_HERTZ = 60, 125
+}
+LEAD_BOUND, OTHER_BOUND = 45, 20
+SECONDS, POSITIONS_A_SECOND, MOUSE_HERTZ = 3, 60, 125
 
 # At each frame of the screen, notes the time if a chart has changed, and if another frame is on show.
 _RECORD = """async (host) => {
@@ -73,11 +69,11 @@ def mouse_of(page: Page, port: int) -> Iterator[ClientConnection]:
 
 
 def slider_rates(page: Page, mouse: ClientConnection, slider: Locator) -> dict[str, float]:
-    seconds = slider.evaluate("s => (s.max - s.min) / s.step") / POSITIONS_A_SECOND
+    crossing = slider.evaluate("s => (s.max - s.min) / s.step") / POSITIONS_A_SECOND
     grab(page, slider)(0.0)
     track = slider.bounding_box()
     start = track["x"] + 8, track["y"] + track["height"] / 2
-    return drag_rates(page, mouse, start, (track["width"] - 16, 0), seconds)
+    return drag_rates(page, mouse, start, (track["width"] - 16, 0), crossing)
 
 
 def handle_rate(
@@ -91,15 +87,15 @@ def handle_rate(
 
 
 def drag_rates(
-    page: Page, mouse: ClientConnection, start: tuple[float, float], way: tuple[float, float], seconds: float
+    page: Page, mouse: ClientConnection, start: tuple[float, float], way: tuple[float, float], crossing: float
 ) -> dict[str, float]:
-    """Repaints and frames a second, from the first move until the last move or the last of them."""
-    page.wait_for_timeout(400)
+    """Repaints and frames a second, until the last move. ``crossing`` is the time for one way."""
+    page.wait_for_timeout(200)
     page.evaluate(_RECORD, f"/{scripts_path()}/hosts/streamlit.js")
-    started, share = time.perf_counter(), 0.0
-    while share < 1:
+    started = time.perf_counter()
+    while (elapsed := time.perf_counter() - started) < SECONDS:
         time.sleep(1 / MOUSE_HERTZ)
-        share = min(1, (time.perf_counter() - started) / seconds)
+        share = 1 - abs(elapsed / crossing % 2 - 1)
         place = {"x": start[0] + share * way[0], "y": start[1] + share * way[1]}
         move = place | {"type": "mouseMoved", "button": "left", "buttons": 1}
         mouse.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": move}))
@@ -108,7 +104,7 @@ def drag_rates(
     seen = page.evaluate("seen")
     page.mouse.up()
     moves = seen.pop("moves")
-    return {kind: 1000 * len(times) / (max(moves + times) - moves[0]) for kind, times in seen.items()}
+    return {kind: sum(at <= moves[-1] for at in times) / SECONDS for kind, times in seen.items()}
 
 
 def measure(page: Page, mouse: ClientConnection, url: str, seeds: int) -> dict[str, float]:
@@ -136,12 +132,11 @@ def report_sliders(page: Page, mouse: ClientConnection, address: str, options: a
 
 
 def report_handles(page: Page, mouse: ClientConnection, address: str, options: argparse.Namespace) -> None:
-    print("| Page | Handle | Repaints | Bound |\n|---|---|---|---|")
+    print(f"| Page | Handle | Repaints, at least {OTHER_BOUND} |\n|---|---|---|")
     for link in options.links or HANDLES:
-        bound = HANDLE_BOUNDS.get(link, OTHER_BOUND)
         urls = (f"{address}/{link}&seed={seed}" for seed in range(1, 1 + options.seeds))
         rate = statistics.median(handle_rate(page, mouse, url, *HANDLES[link]) for url in urls)
-        print(f"| `/{link}` | {HANDLES[link][0]} | {_marked(rate, bound)} | {bound} |", flush=True)
+        print(f"| `/{link}` | {HANDLES[link][0]} | {_marked(rate, OTHER_BOUND)} |", flush=True)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lecture_core import outline
-from lecture_core.render.contract import Link
+from lecture_core.render.contract import FramePack, Link
 from lecture_core.render.frames import frame, to_json
 from lecture_core.render.prose import instructions
 from lecture_core.teaching.controls import LONG_RUN, ListedSlider, Slider
@@ -81,10 +81,25 @@ def distinct_links(lesson: Lesson, packs: Iterable[list[Picture]]) -> list[list[
 
 
 def packed_frames(name: str, links: Sequence[Link]) -> bytes:
-    """The app's own frames for these links, as JSON packed with gzip."""
+    """The app's own frames for these links, as a ``FramePack`` packed with gzip."""
     lesson = outline.lesson(name)
     assert lesson is not None, name
     frames = [frame(lesson, decode(lesson, link)) for link in links]
     if failed := next((each for each in frames if each.get("failed")), None):
         raise RuntimeError(f"A picture of “{name}” could not be computed: {failed['link']}")
-    return gzip.compress(to_json(frames), 6, mtime=0)
+    # gzip looks back only 32 kB, which is less than a frame. So each chart stands beside its own earlier
+    # self.
+    places = range(max(len(each["charts"]) for each in frames))
+    charts = [
+        [each["charts"][place] if place < len(each["charts"]) else None for each in frames]
+        for place in places
+    ]
+    pack = FramePack(
+        figures=[[chart["figure"] if chart else "" for chart in alike] for alike in charts],
+        data=[[chart["data"] if chart else "" for chart in alike] for alike in charts],
+        frames=[
+            {**each, "charts": [{**chart, "figure": "", "data": ""} for chart in each["charts"]]}
+            for each in frames
+        ],
+    )
+    return gzip.compress(to_json(pack), 6, mtime=0)

@@ -74,7 +74,7 @@ def _pictures(lesson: Lesson, stops: Sequence[Stop]) -> Iterator[list[Picture]]:
 
 def _fixed_files(offered: Mapping[str, Tour], packs: Sequence[Pack]) -> Iterator[tuple[str, bytes]]:
     yield "modules.js", shell.module_script(offered).encode()
-    yield "plotly.min.js", libraries.plotly_script()
+    yield "plotly.bin", gzip.compress(libraries.plotly_script(), mtime=0)  # many hosts would not pack it
     styles = shell.style_sheet(str)
     yield "styles.css", styles.encode()
     yield from ((name, libraries.font(name)) for name in set(shell.FONT.findall(styles)))
@@ -113,5 +113,5 @@ def _computed(packs: Sequence[Pack]) -> Generator[tuple[str, bytes]]:
 
 
 def _pages(subfolder: str, views: set[str], server: str) -> dict[str, str]:
-    site = shell.site_data(f"./{subfolder}/plotly.min.js", files=f"./{subfolder}", views=views, server=server)
+    site = shell.site_data(f"./{subfolder}/plotly.bin", files=f"./{subfolder}", views=views, server=server)
     return {f"{entry.address or 'index'}.html": shell.page(entry, site) for entry in outline.entries()}

@@ -10,9 +10,8 @@ from threadpoolctl import ThreadpoolController
 
 from lecture_core.notebook.addresses import Address
 from lecture_core.progress import STARTING, watched_by
-from lecture_core.render.contract import DisplayPart, Frame
-from lecture_core.render.frames import display_part, guarded_frame
-from lecture_core.teaching.activities import activity_of
+from lecture_core.render.contract import Frame
+from lecture_core.render.frames import displayed_part, guarded_frame
 from lecture_core.teaching.display import Display
 from lecture_core.teaching.links import Picture
 from lecture_core.teaching.overlays import overlaid
@@ -68,16 +67,7 @@ def display_of(picture: Picture) -> Display:
 
 def frame_of(address: Address) -> Frame:
     picture = address.picture
-
-    def displayed() -> DisplayPart:
-        display, further = _computed(picture)
-        shown = display_part(display)
-        shown["script"] = picture.view.script(picture.settings, display, further)
-        if activity := activity_of(picture.view, display):
-            shown["activity"] = activity
-        return shown
-
-    return guarded_frame(address.lesson, picture, displayed)
+    return guarded_frame(address.lesson, picture, lambda: displayed_part(picture, *_computed(picture)))
 
 
 class _Cancelled(BaseException):

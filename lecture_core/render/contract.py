@@ -37,6 +37,7 @@ class HandlePart(TypedDict):
 class ChartPart(TypedDict):
     """`figure` and `data` are JSON, so that the browser can compare them without reading them.
 
+    The live app sends a lesson's `data` only when it is to be saved.
     `rows` counts its named rows, for which the page must find the height. A `large` one gets more.
     """
 
@@ -44,7 +45,7 @@ class ChartPart(TypedDict):
     key: str
     alt: str
     figure: str
-    data: str
+    data: NotRequired[str]
     handles: list[HandlePart]
     rows: int
     large: bool
@@ -92,6 +93,7 @@ class Commit(TypedDict):
 class DisplayPart(TypedDict):
     """`summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice.
 
+    With the values of `untuned` in its link, the picture is the same and needs no search for its settings.
     `activity` is what each student of a class can do with this picture on their phone.
     """
 
@@ -101,6 +103,7 @@ class DisplayPart(TypedDict):
     table: str
     tuned: dict[str, Tuned]
     offered: dict[str, list[str]]
+    untuned: NotRequired[Link]
     met: bool
     activity: NotRequired[Activity]
     failed: NotRequired[bool]
@@ -437,6 +440,15 @@ class ExportedPage(TypedDict):
 
     part: Part
     packs: dict[str, list[Link]]
+
+
+class FramePack(TypedDict):
+    """A file of frames. Their charts' `figures` and `data` stand apart: by the chart's place, then by
+    frame."""
+
+    frames: list[Frame]
+    figures: list[list[str]]
+    data: list[list[str]]
 
 
 # Answers of the other routes

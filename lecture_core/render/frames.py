@@ -15,6 +15,7 @@ from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import MAX_EARLIER_DRAWS, Picture
 from lecture_core.teaching.markup import inline
 from lecture_core.teaching.overlays import differences, overlaid
+from lecture_core.teaching.scripts import Run
 
 #: The macros that show readouts, tables and remarks.
 HTML = macros("render/templates/display.html")
@@ -24,8 +25,16 @@ _UNWRITTEN = "# No script could be written for these settings.\n"
 _FAILED = "This picture could not be computed. Your settings are kept: change one, or press *Reset*."
 
 
-def frame(lesson: Lesson, picture: Picture) -> Frame:
-    return guarded_frame(lesson, picture, lambda: _displayed(picture))
+def frame(lesson: Lesson, picture: Picture, *, with_data: bool = True) -> Frame:
+    def displayed() -> DisplayPart:
+        return displayed_part(picture, *overlaid(picture, picture.view.display(picture.settings)), with_data)
+
+    return guarded_frame(lesson, picture, displayed)
+
+
+def frame_to_show(lesson: Lesson, picture: Picture) -> Frame:
+    """The charts' data would double its size, and only a download needs them."""
+    return frame(lesson, picture, with_data=False)
 
 
 def guarded_frame(lesson: Lesson, picture: Picture, display: Callable[[], DisplayPart]) -> Frame:
@@ -39,10 +48,14 @@ def guarded_frame(lesson: Lesson, picture: Picture, display: Callable[[], Displa
     return {**settings_part(lesson, picture), **shown}
 
 
-def _displayed(picture: Picture) -> DisplayPart:
+def displayed_part(
+    picture: Picture, display: Display, further: Sequence[Run], with_data: bool = True
+) -> DisplayPart:
     view, settings = picture.view, picture.settings
-    display, further = overlaid(picture, view.display(settings))
-    shown = display_part(display)
+    shown = display_part(display, with_data)
+    if found := {**display.tuned, **display.chosen}:
+        controls = settings.controls()
+        shown["untuned"] = {name: controls[name].spell(controls[name].clamp(v)) for name, v in found.items()}
     if activity := activity_of(view, display):
         shown["activity"] = activity
     try:
@@ -85,9 +98,9 @@ def _overlays_note(picture: Picture) -> str:
     return " ".join(parts)
 
 
-def display_part(display: Display) -> DisplayPart:
+def display_part(display: Display, with_data: bool = True) -> DisplayPart:
     return {
-        "charts": charts_part(display.charts),
+        "charts": charts_part(display.charts, with_data),
         "summary": HTML.summary(display),
         "warnings": HTML.remarks("warning", display.warnings),
         "table": HTML.table(display.table) if display.table else "",
@@ -97,20 +110,23 @@ def display_part(display: Display) -> DisplayPart:
     }
 
 
-def charts_part(charts: Sequence[Chart]) -> list[ChartPart]:
-    return [
-        {
-            "title": chart.title,
-            "key": chart.key,
-            "alt": chart.alt,
-            "figure": to_json(chart.figure()).decode(),
-            "data": to_json(chart.data()).decode(),
-            "handles": [_handle_part(handle) for handle in chart.handles],
-            "rows": len(chart.y.categories or ()),
-            "large": chart.is_large,
-        }
-        for chart in charts
-    ]
+def charts_part(charts: Sequence[Chart], with_data: bool = True) -> list[ChartPart]:
+    return [_chart_part(chart, with_data) for chart in charts]
+
+
+def _chart_part(chart: Chart, with_data: bool) -> ChartPart:
+    part: ChartPart = {
+        "title": chart.title,
+        "key": chart.key,
+        "alt": chart.alt,
+        "figure": to_json(chart.figure()).decode(),
+        "handles": [_handle_part(handle) for handle in chart.handles],
+        "rows": len(chart.y.categories or ()),
+        "large": chart.is_large,
+    }
+    if with_data:
+        part["data"] = to_json(chart.data()).decode()
+    return part
 
 
 def _handle_part(handle: Handle) -> HandlePart:

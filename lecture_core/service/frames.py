@@ -16,7 +16,7 @@ from lecture_core.labs.challenge.game import GAME
 from lecture_core.labs.challenge.page import truth_frame
 from lecture_core.outline import staged
 from lecture_core.render.contract import Frame, Report
-from lecture_core.render.frames import frame, settings_part, to_json
+from lecture_core.render.frames import frame, frame_to_show, settings_part, to_json
 from lecture_core.service.tasks import Busy, busy_response, tasks
 from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.links import Picture, decode
@@ -31,7 +31,8 @@ finished: LRUCache[Hashable, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
 
 async def serve_frame(request: Request) -> Response:
     lesson = staged(request.path_params["lesson"])
-    return await respond(request, lesson, frame) if lesson else Response("There is no such lesson.", 404)
+    make = frame if request.headers.get("Purpose") == "save" else frame_to_show
+    return await respond(request, lesson, make) if lesson else Response("There is no such lesson.", 404)
 
 
 async def serve_commit(request: Request) -> Response:

@@ -121,7 +121,9 @@ async def serve_class_picture(request: Request) -> ClassPicture:
 
 def _view(room: Room, phone: str) -> PhoneView:
     poll = room.latest
-    return {"state": f"{poll.id} {poll.is_open}" if poll else "none", "poll": poll and poll.for_phone(phone)}
+    if poll is None:
+        return {"state": "none", "poll": None}
+    return {"state": f"{poll.id} {poll.is_open}", "poll": poll.for_phone(phone)}
 
 
 @_route

@@ -41,7 +41,7 @@ def weighted_csv(source: pd.DataFrame, weights: ArrayLike, *, decimal_comma: boo
     output = io.BytesIO()
     with io.TextIOWrapper(output, "utf-8-sig", newline="") as text:
         writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
-        writer.writerow(_disarm(pa.array(names), decimal_comma).to_pylist())
+        writer.writerow(disarm(pa.array(names), decimal_comma).to_pylist())
         for start in track(range(0, len(source), step), "Writing the file"):
             rows = slice(start, start + step)
             columns = [*(column for _, column in source.iloc[rows].items()), pd.Series(weight[rows])]
@@ -53,12 +53,12 @@ def weighted_csv(source: pd.DataFrame, weights: ArrayLike, *, decimal_comma: boo
 def _cells(column: pd.Series, decimal_comma: bool) -> Cells:
     cells = labels(column)
     if column.dtype.kind not in "iuf":
-        return _disarm(cells, decimal_comma)
+        return disarm(cells, decimal_comma)
     cells = pc.replace_substring(cells, "-inf", "'-inf")  # to Excel, a formula
     return pc.replace_substring(cells, ".", ",") if decimal_comma else cells
 
 
-def _disarm(cells: Cells, decimal_comma: bool) -> Cells:
+def disarm(cells: Cells, decimal_comma: bool) -> Cells:
     # A spreadsheet set to another separator ignores our quotes, and starts a new cell inside ours.
     other = "," if decimal_comma else ";"
     inner = pc.replace_substring_regex(cells, rf"([{other}\t\r\n]{_PADDING})({_FORMULA})", r"\1'\2")

@@ -114,6 +114,8 @@ class Display:
     warnings: Sequence[str] = ()
     table: Table | None = None
     tuned: Mapping[str, float] = field(default_factory=dict)
+    #: What else the view found by a search, by setting. A drag holds these and the tuned values still.
+    chosen: Mapping[str, Any] = field(default_factory=dict)
     offered: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: How many of the readouts show. The rest fold.
     front: int = 3

@@ -28,7 +28,8 @@ def class_samples(picture: Picture, works: Sequence[Work]) -> Display:
     alt = "One fitted curve for each student's sample, with and without weights, beside the true curve."
     lines = Chart("The class's fits", own.x, own.y, alt=alt)
     inputs = next(record.columns[own.headings[0]] for record in own.records if record.name == "Target")
-    lines.shade(*middle(inputs), Role.TARGET, "Most target inputs")
+    first, last = middle(inputs)
+    lines.shade(first, last, Role.TARGET, "Most target inputs")
     for name, role in roles.items():
         _add_curves(
             lines, curve(own, name)[0], [w.curves[name] for w in works if name in w.curves], role, name

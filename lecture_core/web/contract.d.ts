@@ -56,13 +56,13 @@ export interface HandlePart {
   bindings: Array<BindingPart | null>;
 }
 
-/** `figure` and `data` are JSON, so that the browser can compare them without reading them. `rows` counts its named rows, for which the page must find the height. A `large` one gets more. */
+/** `figure` and `data` are JSON, so that the browser can compare them without reading them. The live app sends a lesson's `data` only when it is to be saved. `rows` counts its named rows, for which the page must find the height. A `large` one gets more. */
 export interface ChartPart {
   title: string;
   key: string;
   alt: string;
   figure: string;
-  data: string;
+  data?: string;
   handles: Array<HandlePart>;
   rows: number;
   large: boolean;
@@ -106,7 +106,7 @@ export interface Commit {
   clues: Array<ChartPart>;
 }
 
-/** `summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice. `activity` is what each student of a class can do with this picture on their phone. */
+/** `summary`, `warnings` and `table` are HTML. `offered` narrows the options of a choice. With the values of `untuned` in its link, the picture is the same and needs no search for its settings. `activity` is what each student of a class can do with this picture on their phone. */
 export interface DisplayPart {
   charts: Array<ChartPart>;
   summary: string;
@@ -114,6 +114,7 @@ export interface DisplayPart {
   table: string;
   tuned: Record<string, Tuned>;
   offered: Record<string, Array<string>>;
+  untuned?: Record<string, string>;
   met: boolean;
   activity?: "samples" | "attempts";
   failed?: boolean;
@@ -134,6 +135,7 @@ export interface Frame {
   table: string;
   tuned: Record<string, Tuned>;
   offered: Record<string, Array<string>>;
+  untuned?: Record<string, string>;
   met: boolean;
   activity?: "samples" | "attempts";
   failed?: boolean;
@@ -450,6 +452,13 @@ export interface Site {
 export interface ExportedPage {
   part: Part;
   packs: Record<string, Array<Record<string, string>>>;
+}
+
+/** A file of frames. Their charts' `figures` and `data` stand apart: by the chart's place, then by frame. */
+export interface FramePack {
+  frames: Array<Frame>;
+  figures: Array<Array<string>>;
+  data: Array<Array<string>>;
 }
 
 export interface BuildVerdict {

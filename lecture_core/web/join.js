@@ -78,7 +78,9 @@ function say(text, kind = "") {
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  */
 function make(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  return made;
 }
 
 /** @param {number} option */
@@ -86,7 +88,10 @@ function letterOf(option) {
   return document.body.dataset.letters?.[option] ?? "";
 }
 
-/** @param {PhonePoll} shown */
+/**
+ * @param {PhonePoll} shown
+ * @returns {HTMLElement[]}
+ */
 function inputsOf({ kind, options, sliders }) {
   if (kind === "samples")
     return [make("button", { textContent: "Draw my sample", onclick: () => answer(true) })];

@@ -1,17 +1,31 @@
 """What is drawn depends on the link alone, not on the way there, nor on who draws it."""
 
 import io
+import math
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from lecture_core import outline
-from tests.support.browser import button, lead_slider, move_to, repainting, visit, wait_until_drawn
+from lecture_core.render.frames import frame
+from lecture_core.teaching.links import decode
+from tests.support.browser import (
+    button,
+    chart_data,
+    lead_slider,
+    link_of,
+    move_to,
+    repainting,
+    visit,
+    wait_until_drawn,
+)
 
 DRIVER = (Path(__file__).parent / "driver.js").read_text(encoding="utf-8")
+DRAWN_TWICE = (Path(__file__).parent / "drawn_twice.js").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("lesson", outline.lessons(), ids=lambda lesson: lesson.name)
@@ -59,6 +73,73 @@ def test_a_sketch_looks_like_plotlys_drawing(page, address, link):
     drawn = pixels()
     # Against what one step of the slider changes.
     assert (abs(sketched - drawn) > 60).sum() < 0.1 * (abs(before - drawn) > 60).sum()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "kmm?view=weights&scenario=classification",
+        "kmm?view=robust",
+        "compare?view=sample",
+        "classification?view=digits",
+        "adaptivity?view=direction",
+        "reweighting?view=overlap",
+        "real-data?view=selection",
+        "least-squares?view=tuning",
+        "primer?view=kernels",
+    ],
+)
+def test_nothing_moves_when_plotly_takes_over(page, address, link):
+    """Between them, these have every kind of mark, label and axis."""
+    name, _, query = link.replace("-", "_").partition("?")
+    lesson = outline.lesson(name)
+    charts = frame(lesson, decode(lesson, dict(parse_qsl(query))))["charts"]
+    move_to(page, f"{address}/reference").evaluate(DRAWN_TWICE)
+    texts = page.evaluate("(charts) => drawTwice(charts)", charts)
+    assert len(texts) > 10
+    assert [text for *text, across, down in texts if across is None or math.hypot(across, down) > 2] == []
+    row, pictures = page.locator("#drawn-twice"), []
+    for show in ("null", "showCanvas()"):
+        page.evaluate(show)
+        picture = Image.open(io.BytesIO(row.screenshot())).convert("L")
+        pictures.append(np.asarray(picture.filter(ImageFilter.BoxBlur(2)), int))
+    row.evaluate("(row) => row.remove()")
+    assert (abs(pictures[0] - pictures[1]) > 50).mean() < 0.001
+
+
+def test_the_first_picture_does_not_wait_for_plotly_and_a_first_visit_is_light(new_page, address):
+    page, held = new_page(), []
+    page.add_init_script("performance.setResourceTimingBufferSize(1000)")
+    page.route("**/plotly-*.js", lambda route: held.append(route))
+    with page.expect_request("**/plotly-*.js"):
+        page.goto(f"{address}/kmm?view=weights")
+    expect(page.locator(".lab-charts[data-paints] .lab-sketch:visible")).to_have_count(2)
+    before = page.locator("figure").last.bounding_box()
+    page.wait_for_function("document.fonts.status === 'loaded'")
+    held[0].continue_()
+    wait_until_drawn(page)
+    assert page.locator("figure").last.bounding_box() == before
+    sizes = page.evaluate("performance.getEntriesByType('resource').map((each) => each.encodedBodySize)")
+    assert 2e6 < sum(sizes) < 3.35e6
+
+
+def test_a_drag_passes_through_drafts_and_ends_on_the_picture_of_its_link(page, new_page, address):
+    move_to(page, f"{address}/discriminative?scenario=gaussian&seed=11")
+    box = page.locator(".lab-handle").first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    with page.expect_request(
+        lambda request: "lab-frames" in request.url and "features=auto" not in request.url
+    ):
+        page.mouse.move(x - 40, y, steps=8)
+    page.mouse.up()
+    wait_until_drawn(page)
+    assert (link_of(page)["features"], link_of(page)["penalty"]) == ("auto", "auto")
+    fresh = visit(new_page(), page.url)
+    assert chart_data(page) == chart_data(fresh)
+    assert page.locator(".lab-summary").inner_text() == fresh.locator(".lab-summary").inner_text()
+    button(page, "Reset").click()
 
 
 def test_zoom_and_legend_choices_survive_a_slider_move(page, address):

@@ -1,7 +1,9 @@
 """The route from a link to its frame."""
 
+import json
 from urllib.parse import urlencode
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -61,3 +63,22 @@ def test_text_stays_text():
     text = '"><img src=x>'
     assert "<img" not in HTML.readouts([Readout(text, text, text)]) + HTML.table(Table([text], [[text]]))
     assert "<img" not in inline(f"{text} ![a](b)")
+
+
+def test_a_frame_has_its_charts_data_only_when_it_is_to_be_saved():
+    shown, saved = (ask("/lab-frames/kmm?seed=1", **headers).json for headers in ({}, {"Purpose": "save"}))
+    assert all(chart.pop("data") for chart in saved["charts"])
+    assert saved == shown
+
+
+@pytest.mark.parametrize(
+    "link", ["start?power=1", "kmm?seed=0", "discriminative?scenario=two_bumps", "least_squares?seed=0"]
+)
+def test_the_values_that_a_drag_holds_give_the_same_picture_on_the_same_sample(link):
+    tuned = ask(f"/lab-frames/{link}").json
+    held = ask(f"/lab-frames/{link}&{urlencode(tuned['untuned'])}").json
+    assert "untuned" not in held
+    for one, other in zip(
+        *(json.loads(each["charts"][1]["figure"])["data"] for each in (tuned, held)), strict=True
+    ):
+        assert one["y"] == pytest.approx(other["y"], abs=1e-3)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 
 from lecture_core.labs.homework.grading import Grades
-from lecture_core.tables.download import _disarm
+from lecture_core.tables.download import disarm
 from lecture_core.teaching.problems import num
 
 
@@ -37,5 +37,5 @@ def gradebook(grades: Grades, feedback: Mapping[str, str], decimal_comma: bool =
         )
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
-    writer.writerows(_disarm(pa.array(row), decimal_comma).to_pylist() for row in rows)
+    writer.writerows(disarm(pa.array(row), decimal_comma).to_pylist() for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel does not take it for UTF-8

@@ -81,8 +81,13 @@ def present(settings: Weights, result: Comparison) -> Display:
     display = method_display(settings, result, "Classifier", curve=not settings.cross_fit)
     if settings.features != "auto" or result.weights is None:
         return display
-    chosen = f"*Automatic* chose **{result.estimator.features}** features."
-    return replace(display, sentence=f"{chosen} {display.sentence}")
+    features = result.estimator.features
+    chosen = {"features": features} | (
+        {"bandwidth": result.estimator.bandwidth} if features == "kernel" else {}
+    )
+    return replace(
+        display, sentence=f"*Automatic* chose **{features}** features. {display.sentence}", chosen=chosen
+    )
 
 
 VIEW = View("weights", "The weights", Weights, ("penalty", "features", "scenario"), experiment, present)

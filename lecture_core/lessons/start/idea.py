@@ -11,11 +11,12 @@ from lecture_core.charts.ratio import add_densities, ratio_chart
 from lecture_core.checks import Array
 from lecture_core.comparison import Comparison
 from lecture_core.ratio import KMM
+from lecture_core.teaching.controls import log_positions
 from lecture_core.teaching.display import Display, number
 from lecture_core.teaching.problem import BY_HAND
 from lecture_core.teaching.sample import ON_THE_LINE, SAMPLE_CACHE_SIZE, ModelSettings, scenario_choice
-from lecture_core.teaching.settings import choice, slider
-from lecture_core.teaching.standard import estimated_curve, standard_summary
+from lecture_core.teaching.settings import choice, listed_slider, slider
+from lecture_core.teaching.standard import estimated_curve, standard_summary, tuned_values
 from lecture_core.teaching.view import View
 from lecture_core.weights import effective_sample_size, flatten, normalise
 
@@ -47,15 +48,30 @@ class Idea(ModelSettings):
         spread=True,
         when=lambda settings: settings.power > 0,
     )
+    bandwidth: float | None = listed_slider(
+        "Estimator's bandwidth",
+        log_positions(0.02, 20.0),
+        default=None,
+        help="The weights come from kernel mean matching, which has its own lesson. A larger value "
+        "smooths them.",
+    )
+    ridge: float | None = listed_slider(
+        "Estimator's ridge",
+        log_positions(0.001, 1000.0),
+        default=None,
+        help="A larger value makes the weights more even.",
+    )
 
 
 @lru_cache(maxsize=SAMPLE_CACHE_SIZE)
-def estimated(baseline: Comparison) -> Comparison:
-    return baseline.with_estimator(KMM())
+def estimated(baseline: Comparison, bandwidth: float | None, ridge: float | None) -> Comparison:
+    return baseline.with_estimator(KMM(bandwidth=bandwidth, ridge=ridge))
 
 
-def experiment(baseline: Comparison, power: float) -> Comparison:
-    full = estimated(baseline)
+def experiment(
+    baseline: Comparison, power: float, bandwidth: float | None, ridge: float | None
+) -> Comparison:
+    full = estimated(baseline, bandwidth, ridge)
     return full if full.weights is None else full.with_weights(flatten(full.weights, power))
 
 
@@ -134,7 +150,8 @@ def present(settings: Idea, result: Comparison) -> Display:
         charts.append(fit_chart(scenario, sample, fits, weights))
         sentence, front = display.sentence, ["Risk, no weights", "Risk, estimate", "Effective sample size"]
     ordered = [readouts[label] for label in dict.fromkeys([*front, *readouts])]
-    return replace(display, charts=charts, readouts=ordered, front=len(front), sentence=sentence)
+    tuned = tuned_values(settings, result.estimator)
+    return replace(display, charts=charts, readouts=ordered, front=len(front), sentence=sentence, tuned=tuned)
 
 
 VIEW = View("idea", "The idea", Idea, ("power", "scenario", "layer", "look"), experiment, present)

@@ -10,6 +10,7 @@
 /**
  * @typedef {object} FrameOptions
  * @property {boolean} [ahead] Ask at the lowest priority. The answer is null if there is no time to spare.
+ * @property {boolean} [withData] Its charts must have their data, for a download.
  * @property {AbortSignal} [signal]
  * @property {(report: Report) => void} [onProgress]
  */
@@ -46,6 +47,7 @@
  * @property {(view: string) => boolean} holdsView For a view as "lesson.view".
  * @property {(lesson: string, link: Link) => boolean} holds For a picture of the page on show.
  * @property {(lesson: string, link: Link, options: FrameOptions) => Promise<Frame | null>} frame
+ * @property {() => Promise<string>} [plotlyAddress] If the environment's is not that of a plain script.
  * @property {(lesson: string) => Promise<LessonData>} lesson
  */
 

@@ -15,7 +15,8 @@ import { isBare, isOverlay, keyOf, pick, withoutOverlays } from "./links.js";
 
 /**
  * A drag, a run of keys or a sweep. It makes one history entry, and is known by its identity.
- * @typedef {{ isHeld?: boolean }} Gesture
+ * One that `takesDrafts` may pass through pictures whose automatic settings are those of its start.
+ * @typedef {{ isHeld?: boolean, takesDrafts?: boolean }} Gesture
  */
 /** @typedef {{ tab: Tab, host: Host, events: Events, drawings: Drawings, lastSettings: Map<string, Link> }} Surroundings */
 

@@ -5,7 +5,7 @@ import { Trouble } from "../core/host.js";
 import { startStaticPage } from "./static-page.js";
 
 /**
- * @import { ExportedPage, Frame, Site } from "../contract.js"
+ * @import { ExportedPage, FramePack, Site } from "../contract.js"
  * @import { Host } from "../core/host.js"
  */
 
@@ -17,11 +17,16 @@ export function start(site) {
   /** @type {Map<string, FrameIndex>} For each page that has been loaded. */
   const indexes = new Map();
 
+  /** @param {string} path */
+  async function unpacked(path) {
+    const { body } = await fetch(new URL(path, base));
+    return new Response(body?.pipeThrough(new DecompressionStream("gzip")));
+  }
+
   /** @param {string} name */
   async function unpack(name) {
     try {
-      const { body } = await fetch(new URL(`${site.files}/${name}`, base));
-      return await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json();
+      return await (await unpacked(`${site.files}/${name}`)).json();
     } catch {
       files.delete(name); // so that it is tried again
       throw new Trouble("lost");
@@ -65,9 +70,19 @@ export function start(site) {
       await partOf(lesson);
       const found = indexes.get(lesson)?.find(link);
       if (!found) throw new Trouble("absent");
-      /** @type {Frame[]} */
-      const frames = await load(found.pack);
-      return frames[found.index];
+      /** @type {FramePack} */
+      const { frames, figures, data } = await load(found.pack);
+      const { index } = found;
+      const charts = frames[index].charts.map((chart, place) => ({
+        ...chart,
+        figure: figures[place][index],
+        data: data[place][index],
+      }));
+      return { ...frames[index], charts };
+    },
+    async plotlyAddress() {
+      const script = await (await unpacked(site.environment.plotly)).blob();
+      return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     },
     async lesson(name) {
       const { data } = await partOf(name);

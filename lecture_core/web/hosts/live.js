@@ -55,11 +55,11 @@ export function liveHost(environment, showPage) {
     showPage,
     holdsView: () => true,
     holds: () => true,
-    frame: (lesson, link, { ahead, ...options }) =>
-      request(at(`lab-frames/${lesson}?${keyOf(link)}`), {
-        ...options,
-        headers: ahead ? { Purpose: "prefetch" } : {},
-      }),
+    frame(lesson, link, { ahead, withData, ...options }) {
+      const purpose = ahead ? "prefetch" : withData && "save";
+      const url = at(`lab-frames/${lesson}?${keyOf(link)}`);
+      return request(url, { ...options, headers: purpose ? { Purpose: purpose } : {} });
+    },
     lesson: async (name) => (await request(at(`lab-parts/${name}`))).data,
   };
 }

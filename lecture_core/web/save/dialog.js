@@ -31,8 +31,19 @@ function row(words, ...buttons) {
 /**
  * @param {App} app
  * @param {Payloads["save"]} shown
+ * @param {HTMLElement} status
  */
-function chartRow({ host }, { chart, hidden }) {
+function chartRow({ host, picture }, { chart, hidden }, status) {
+  const frame = picture?.frame;
+  const csv = async () => {
+    let { data } = chart;
+    if (!data && frame) {
+      const whole = await host.frame(picture.lesson.name, frame.link, { withData: true });
+      data = whole?.charts.find(({ title }) => title === chart.title)?.data;
+    }
+    if (!data) throw new Trouble("lost");
+    download(`${name}.csv`, asCsv(JSON.parse(data)));
+  };
   const name = chart.title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-")
@@ -41,13 +52,14 @@ function chartRow({ host }, { chart, hidden }) {
     const address = await chartImage(host, chart, format, SLIDE, hidden);
     download(`${name}.${format}`, await (await fetch(address)).blob());
   };
+  const fail = () => say(status, "failure", "The server did not answer, so nothing was saved. Try again.");
   const savers = {
     SVG: () => image("svg"),
     PNG: () => image("png"),
-    CSV: () => download(`${name}.csv`, asCsv(JSON.parse(chart.data))),
+    CSV: csv,
   };
-  const buttons = Object.entries(savers).map(([kind, onclick]) =>
-    button(kind, { onclick, ariaLabel: `${kind} of ${chart.title}` }),
+  const buttons = Object.entries(savers).map(([kind, save]) =>
+    button(kind, { onclick: () => save().catch(fail), ariaLabel: `${kind} of ${chart.title}` }),
   );
   return row(chart.title, ...buttons);
 }
@@ -66,7 +78,7 @@ async function saveSingleFile(app, server, { lesson, view, link }, status, signa
   const saved = { part, frames: [], server: app.host.base.href };
   for (const each of links) {
     say(status, "note", `Computing picture ${saved.frames.length + 1} of ${links.length}…`);
-    const frame = await app.frames.fetch(lesson.name, each, { signal });
+    const frame = await app.host.frame(lesson.name, each, { signal, withData: true });
     if (!frame) throw new Trouble("lost");
     saved.frames.push(frame);
   }
@@ -138,7 +150,7 @@ export function offerSaving(app, root, charts = shownCharts()) {
   const { picture, guide, host } = app;
   const status = element("p", { className: "lab-remark", role: "status" });
   const closing = new AbortController();
-  const rows = charts.map((shown) => chartRow(app, shown));
+  const rows = charts.map((shown) => chartRow(app, shown, status));
   /** @type {(tour: Tour, withText: boolean, ariaLabel: string) => HTMLElement} */
   const handout = (tour, withText, ariaLabel) => {
     const onclick = () => {

@@ -127,7 +127,8 @@ export class Controls {
       control.shown = "";
       picture.change({ [name]: input.read(target, picture.link[name]) }, during);
     };
-    body.onpointerdown = () => (gesture = {});
+    // The lead slider's frames are quick already, and are fetched ahead.
+    body.onpointerdown = () => (gesture = { takesDrafts: input instanceof Slider && control !== this.lead });
     body.onkeydown = ({ timeStamp }) => (gesture = keys.press(timeStamp));
     body.onpointerup = () => picture.release();
     body.onkeyup = () => picture.release();

@@ -21,6 +21,8 @@ export class Slider {
   index = 0;
   /** The value that it takes when it stops being automatic. */
   #released = "";
+  /** It is changed in place. A new node would have the browser work out the page's styles again. */
+  #value = new Text();
   #root;
 
   /**
@@ -30,6 +32,7 @@ export class Slider {
   constructor(root, control) {
     this.#root = root;
     this.control = control;
+    find(root, ".lab-value").append(this.#value);
     this.range = find(root, "[type=range]", HTMLInputElement);
     this.automatic = findAll(root, "[type=checkbox]", HTMLInputElement).at(0);
   }
@@ -56,7 +59,7 @@ export class Slider {
     range.valueAsNumber = Number(range.min) + this.index * Number(range.step);
     range.ariaValueText = isAutomatic ? `Automatic ${text}` : value;
     range.style.setProperty("--share", String(this.index / (positions.length - 1)));
-    find(this.#root, ".lab-value").textContent = text;
+    this.#value.data = text;
     this.#root.classList.toggle("lab-tuned", isAutomatic);
     if (this.automatic) this.automatic.checked = isAutomatic;
   }

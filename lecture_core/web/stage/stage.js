@@ -47,6 +47,8 @@ export class Stage {
   #controls = null;
   /** @type {ViewData | null} The view whose charts are on show. */
   #charted = null;
+  /** Whether the visitor has moved a pointer or pressed a key on this page. */
+  #isReached = false;
   #app;
   #root;
   #play;
@@ -86,6 +88,14 @@ export class Stage {
       },
       signal,
     );
+    // A hall that only opens a link must not fetch every position of its slider.
+    const reach = () => {
+      if (this.#isReached) return;
+      this.#isReached = true;
+      if (!this.follower.isBehind) this.#fetchAhead();
+    };
+    for (const type of ["pointermove", "pointerdown", "keydown"])
+      addEventListener(type, reach, { signal, once: true });
     holdStillInDrags(this.part("stage"), this.part("picture"), signal);
     this.part("panel").onclick = (event) => {
       const preset = targetOf(event, "[data-preset]")?.dataset.preset;
@@ -138,6 +148,7 @@ export class Stage {
   #showLink() {
     const { link, frameOfView } = this.picture;
     this.part("stage").toggleAttribute("data-behind", this.follower.isBehind);
+    this.part("stage").classList.toggle("lab-drafted", this.follower.showsDraft);
     this.controls.write(frameOfView);
     assign(this.#root.querySelector("[data-action=pin]"), { ariaPressed: String("pin" in link) });
     assign(this.#root.querySelector("[data-action=keep]"), { ariaPressed: String("kept" in link) });
@@ -206,6 +217,6 @@ export class Stage {
     assign(this.part("spoken"), {
       textContent: this.#root.querySelector(".lab-sentence")?.textContent ?? "",
     });
-    if (!this.follower.isBehind) this.#fetchAhead();
+    if (!this.follower.isBehind && this.#isReached) this.#fetchAhead();
   }
 }
