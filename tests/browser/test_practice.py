@@ -45,10 +45,10 @@ def test_a_problem_opens_its_solution_after_an_attempt_and_has_ever_new_numbers(
     expect(page.locator(".lab-passed")).to_have_count(0)
     for seed in range(1, 12):  # the page holds ten, and the server has the rest
         work.get_by_role("button", name="Another").click()
-        expect(work).to_contain_text(kind.variant(seed).prompt)
+        expect(work).to_contain_text(kind.for_practice(seed).prompt)
     work.get_by_label("Your answer").fill("1/")
     visit(page, page.url)
-    expect(work).to_contain_text(kind.variant(11).prompt)
+    expect(work).to_contain_text(kind.for_practice(11).prompt)
     expect(work.get_by_label("Your answer")).to_have_value("1/")
     expect(answer(work, num(kind.variant(11).answer, 2).replace(".", ","))).to_have_text("Right.")
     expect(page.locator(".lab-passed")).to_have_count(1)
