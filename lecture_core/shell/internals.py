@@ -53,6 +53,7 @@ _NO_ICON_FONT = """<style>
   font: 0/0 sans-serif !important; display: grid; place-items: center; width: 1.2rem; height: 1.2rem;
   &::after { content: ""; padding: 0.2rem; border: solid; border-width: 0 1.5px 1.5px 0; rotate: 45deg }
 }
+[data-testid=stExpandSidebarButton] { width: auto !important; &::before { content: "Lessons" } }
 </style>"""
 _EARLY_FONTS = ("SourceSansVF-Upright", "SourceSerifVariable-Roman")
 

@@ -2,7 +2,13 @@
 
 export type Link = Record<string, string>;
 
-export type ControlData = SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl;
+export type ControlData =
+  | SliderControl
+  | NumbersControl
+  | SeedControl
+  | ChoiceControl
+  | BoxesControl
+  | ToggleControl;
 
 /** Infinities are the strings "inf" and "-inf", since JSON has none. */
 export interface ChartData {
@@ -220,7 +226,10 @@ export interface ViewData {
   id: string;
   title: string;
   slow: boolean;
-  controls: Record<string, SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl>;
+  controls: Record<
+    string,
+    SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl
+  >;
   opening: Record<string, string>;
   presets: Record<string, PresetData>;
   html: string;

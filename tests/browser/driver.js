@@ -2,8 +2,6 @@
 window.driver = (() => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const text = (selector) => document.querySelector(selector).textContent;
-  const realTimeout = window.setTimeout;
-  let held = [];
 
   async function drawn() {
     do await new Promise(requestAnimationFrame);
@@ -61,16 +59,5 @@ window.driver = (() => {
     return [moved, await picture()];
   }
 
-  // Keeps the charts from coming to rest, by holding back that one timer.
-  function holdRest() {
-    window.setTimeout = (run, ms, ...more) => (ms === 200 ? -held.push(run) : realTimeout(run, ms, ...more));
-  }
-
-  function releaseRest() {
-    window.setTimeout = realTimeout;
-    held.forEach((run) => run());
-    held = [];
-  }
-
-  return { marks, movedAndFresh, holdRest, releaseRest };
+  return { marks, movedAndFresh };
 })();

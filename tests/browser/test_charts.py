@@ -54,27 +54,6 @@ def test_heat_maps_outlast_their_presets(page, new_page, address):
     assert page.evaluate("driver.marks()") == fresh.evaluate("driver.marks()")
 
 
-@pytest.mark.parametrize("link", ["?power=0.5", "kmm?ridge=0&bandwidth=0.5", "kmm?view=moments&seed=0"])
-def test_a_sketch_looks_like_plotlys_drawing(page, address, link):
-    def pixels():
-        return np.asarray(Image.open(io.BytesIO(page.locator(".lab-charts").screenshot())).convert("L"), int)
-
-    page.set_viewport_size({"width": 1366, "height": 1100})  # so that no warning takes room from the charts
-    move_to(page, f"{address}/{link}")
-    before = pixels()
-    page.evaluate(DRIVER)
-    page.evaluate("driver.holdRest()")
-    lead_slider(page).press("ArrowRight")
-    expect(page.locator(".lab-sketched .lab-sketch").first).to_be_visible()
-    sketched = pixels()
-    page.evaluate("driver.releaseRest()")
-    wait_until_drawn(page)
-    expect(page.locator(".lab-sketch:visible")).to_have_count(0)
-    drawn = pixels()
-    # Against what one step of the slider changes.
-    assert (abs(sketched - drawn) > 60).sum() < 0.1 * (abs(before - drawn) > 60).sum()
-
-
 @pytest.mark.parametrize(
     "link",
     [

@@ -115,6 +115,7 @@ def test_a_pin_and_kept_draws_outlast_a_reload(page, address):
     button(page, "Pin").click()
     with repainting(page):
         lead_slider(page).press("Home")
+    button(page, "More settings").click()
     button(page, "Keep the draws").click()
     for _ in range(2):
         with repainting(page):

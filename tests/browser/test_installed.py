@@ -55,7 +55,8 @@ def test_an_exported_tour_shows_the_apps_numbers_under_any_prefix(new_page, site
 
     def same_as_the_app(lesson):
         wait_until_drawn(page)
-        served = page.request.get(f"{address}/lab-frames/{lesson}?{urlsplit(page.url).query}").json()
+        url = f"{address}/lab-frames/{lesson}?{urlsplit(page.url).query}"
+        served = page.request.get(url, headers={"Purpose": "save"}).json()
         assert shows_summary(page, served)
         shown = "import('lab/charts/figure.js').then((it) => it.shownCharts().map(({ chart }) => chart))"
         assert page.evaluate(shown) == served["charts"]

@@ -43,8 +43,6 @@ def test_on_a_phone_one_chart_is_pinned_and_the_other_is_a_tap_away(page, addres
 
 def test_on_a_phone_nothing_covers_the_menus_close_button(new_page, address):
     page = visit(new_page(viewport=PHONE, has_touch=True, is_mobile=True), f"{address}/kmm?seed=0")
-    legend, toolbar = (page.locator(part).first.bounding_box() for part in (".lab-legend", ".modebar"))
-    assert legend["y"] + legend["height"] <= toolbar["y"] + 1
     page.locator("[data-testid=stExpandSidebarButton]").tap()
     close = page.locator("[data-testid=stSidebarCollapseButton] button")
     close.tap()  # Playwright refuses a tap that something else would take

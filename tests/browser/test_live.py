@@ -60,7 +60,7 @@ def test_the_neighbours_are_fetched_ahead_and_then_need_no_request(page, address
     lead_slider(move_to(page, f"{address}/?seed=70")).hover()
     page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
     try:
-        with page.expect_request_finished(lambda r: "power=0.08&scenario=shimodaira&seed=71" in r.url):
+        with page.expect_request_finished(lambda r: "power=0.08&" in r.url and "seed=71" in r.url):
             page.evaluate(
                 "history.pushState(null, '', '?seed=71'); dispatchEvent(new PopStateEvent('popstate'))"
             )

@@ -58,7 +58,13 @@ function drawAxes(pen, { xaxis, yaxis, font, height }, [x, y]) {
   pen.fillRect(-1, 0, 1, y.length);
   const [across, up] = [xaxis, yaxis].map(({ tickfont }) => ({ ...font, ...tickfont }));
   xaxis.tickvals?.forEach((value, index) => {
-    write(pen, xaxis.ticktext?.[index] ?? "", across, [x.toPixel(value), y.length + 1 + 1.2 * across.size], 0.5);
+    write(
+      pen,
+      xaxis.ticktext?.[index] ?? "",
+      across,
+      [x.toPixel(value), y.length + 1 + 1.2 * across.size],
+      0.5,
+    );
   });
   yaxis.tickvals?.forEach((value, index) => {
     const text = yaxis.ticktext?.[index] ?? "";

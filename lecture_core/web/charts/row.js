@@ -125,6 +125,8 @@ export class ChartRow {
     const row = this.#row;
     const { events, host } = this.#app;
     this.#isDue = false;
+    // Streamlit removes a page a moment before it ends its parts.
+    if (!row.isConnected) return;
     for (const surplus of figures.splice(charts.length)) surplus.remove();
     while (figures.length < charts.length) {
       const figure = new Figure(events, this.#stage?.picture ?? null, () => this.#redraw());

@@ -71,7 +71,6 @@ export function themed(chart, { background, text, font, scale, swaps }, pointed 
   // A curve's name lies over the other curves, on a halo.
   data.sort((one, other) => Number(one.mode === "text") - Number(other.mode === "text"));
   for (const trace of data) if (trace.mode === "text") trace.halo = background;
-  const byTouch = matchMedia("(pointer: coarse)").matches; // the toolbar then always shows, in the margin
   const axis = {
     gridcolor: "rgba(128,128,128,0.14)",
     linecolor: "rgba(128,128,128,0.6)",
@@ -84,7 +83,7 @@ export function themed(chart, { background, text, font, scale, swaps }, pointed 
     font: { family: font, color: text, size: 13 * scale },
     paper_bgcolor: background,
     plot_bgcolor: background,
-    margin: { l: 52 * scale, r: (byTouch ? 32 : 10) * scale, t: 8 * scale, b: 42 * scale },
+    margin: { l: 52 * scale, r: 10 * scale, t: 8 * scale, b: 42 * scale },
     showlegend: false, // see legend.js
     modebar: { orientation: "v", bgcolor: "rgba(0,0,0,0)", color: "#888", activecolor: text },
     hovermode: "closest",
