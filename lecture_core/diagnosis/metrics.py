@@ -29,8 +29,18 @@ class Metric:
     bounds: tuple[float, float] = (0, 1)
     #: Whether it is a plain mean over rows. Other metrics of classes rest on the rarest class.
     is_mean: bool = False
+    #: Whether lower is better, so that scikit-learn's scorer gives its negative.
+    is_error: bool = False
+    #: Whether it is the mean squared error, of the outcome or its logarithm, or is R².
+    is_squared: bool = False
     is_root: bool = False
     two_classes_only: bool = False
+    #: For two classes: whether it is the same whichever is taken as positive.
+    is_symmetric: bool = False
+    #: Whether it is a share of the rows that are predicted to be in a class, not of those that truly are.
+    is_share_of_predicted: bool = False
+    #: Why no weighted sample can estimate it, if none can.
+    no_estimate: str = ""
     #: The outcome must be above this.
     above: float = -np.inf
 
@@ -80,7 +90,9 @@ def unsuitable(name: str, classes: int, lowest: float) -> str:
 
 
 def _error(words: str, loss: Callable[[Predictions], Array], needs: Needs = "numbers") -> Metric:
-    return Metric(words, needs, lambda p, w: influence.mean(loss(p), w), (0, np.inf), is_mean=True)
+    return Metric(
+        words, needs, lambda p, w: influence.mean(loss(p), w), (0, np.inf), is_mean=True, is_error=True
+    )
 
 
 def _skill(words: str, needs: Needs, losses: Callable[[Predictions, Array], tuple[Array, Array]]) -> Metric:
@@ -131,6 +143,11 @@ def _rate(kind: str, average: str, table: Array) -> float:
     return float(np.average(rates, weights=counts[average]))
 
 
+def _rate_metric(words: str, kind: str, average: str) -> Metric:
+    metric = _confusion(words, partial(_rate, kind, average))
+    return replace(metric, is_share_of_predicted=kind == "precision")
+
+
 def _matthews(table: Array) -> float:
     true, called = table.sum(axis=1), table.sum(axis=0)
     spread = (1 - true @ true) * (1 - called @ called)
@@ -142,8 +159,9 @@ def _likelihood_ratio(called: int, table: Array) -> float:
 
 
 def _all_metrics() -> dict[str, Metric]:
-    squared = _error("mean squared error", lambda p: p.errors**2)
+    squared = replace(_error("mean squared error", lambda p: p.errors**2), is_squared=True)
     logs = _error("mean squared log error", lambda p: (np.log1p(p.predicted) - np.log1p(p.truth)) ** 2)
+    logs = replace(logs, is_squared=True, above=-1)
     poisson = _error(
         "mean Poisson deviance", lambda p: 2 * (xlogy(p.truth, p.truth / p.predicted) + p.errors)
     )
@@ -154,7 +172,7 @@ def _all_metrics() -> dict[str, Metric]:
         "accuracy": Metric(
             "accuracy", "classes", lambda p, w: influence.mean(1.0 * (p.errors == 0), w), is_mean=True
         ),
-        "balanced_accuracy": _confusion("balanced accuracy", partial(_rate, "recall", "balanced")),
+        "balanced_accuracy": _rate_metric("balanced accuracy", "recall", "balanced"),
         "top_k_accuracy": Metric(
             "top-2 accuracy", "scores", lambda p, w: influence.mean(_in_top_two(p), w), is_mean=True
         ),
@@ -164,6 +182,7 @@ def _all_metrics() -> dict[str, Metric]:
             "scores",
             lambda p, w: influence.auc(*_second_class(p), p.indicators[:, 0], w),
             two_classes_only=True,
+            is_symmetric=True,
         ),
         "average_precision": Metric(
             "average precision",
@@ -186,10 +205,8 @@ def _all_metrics() -> dict[str, Metric]:
         "neg_mean_absolute_error": _error("mean absolute error", lambda p: np.abs(p.errors)),
         "neg_mean_squared_error": squared,
         "neg_root_mean_squared_error": replace(squared, words="root mean squared error", is_root=True),
-        "neg_mean_squared_log_error": replace(logs, above=-1),
-        "neg_root_mean_squared_log_error": replace(
-            logs, words="root mean squared log error", is_root=True, above=-1
-        ),
+        "neg_mean_squared_log_error": logs,
+        "neg_root_mean_squared_log_error": replace(logs, words="root mean squared log error", is_root=True),
         "neg_mean_absolute_percentage_error": _error(
             "mean absolute relative error", lambda p: np.abs(p.errors) / np.abs(p.truth).clip(_TINY)
         ),
@@ -200,11 +217,19 @@ def _all_metrics() -> dict[str, Metric]:
             "numbers",
             lambda p, w: influence.median(np.abs(p.errors), w),
             (0, np.inf),
+            is_error=True,
         ),
         "neg_max_error": Metric(
-            "largest error", "numbers", lambda p, w: (np.abs(p.errors[w > 0]).max(), 0 * w), (0, np.inf)
+            "largest error",
+            "numbers",
+            lambda p, w: (np.abs(p.errors[w > 0]).max(), 0 * w),
+            (0, np.inf),
+            is_error=True,
+            no_estimate="The largest error depends on a single row, so no weighted sample can predict it.",
         ),
-        "r2": _skill("R²", "numbers", lambda p, w: (p.errors**2, _squares(p.truth, w))),
+        "r2": replace(
+            _skill("R²", "numbers", lambda p, w: (p.errors**2, _squares(p.truth, w))), is_squared=True
+        ),
         "explained_variance": _skill(
             "explained variance", "numbers", lambda p, w: (_squares(p.errors, w), _squares(p.truth, w))
         ),
@@ -217,13 +242,12 @@ def _all_metrics() -> dict[str, Metric]:
     for name, called in (("positive_likelihood_ratio", 1), ("neg_negative_likelihood_ratio", 0)):
         words = name.removeprefix("neg_").replace("_", " ")
         ratio = _confusion(words, partial(_likelihood_ratio, called), (0, np.inf))
-        metrics[name] = replace(ratio, two_classes_only=True)
+        metrics[name] = replace(ratio, two_classes_only=True, is_error=called == 0)
     rates = {"precision": "precision", "recall": "recall", "f1": "F1 score", "jaccard": "Jaccard index"}
     for kind, words in rates.items():
-        metrics[kind] = replace(_confusion(words, partial(_rate, kind, "")), two_classes_only=True)
+        metrics[kind] = replace(_rate_metric(words, kind, ""), two_classes_only=True)
         for average in ("macro", "micro", "weighted"):
-            rate = partial(_rate, kind, average)
-            metrics[f"{kind}_{average}"] = _confusion(f"{words} ({average} average)", rate)
+            metrics[f"{kind}_{average}"] = _rate_metric(f"{words} ({average} average)", kind, average)
     for way, words in (("ovr", "one against the rest"), ("ovo", "one against one")):
         for ending, more in (("", ""), ("_weighted", ", weighted by class")):
             score = partial(influence.mean_auc, pairs=way == "ovo", by_share=bool(ending))

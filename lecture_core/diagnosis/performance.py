@@ -7,13 +7,14 @@ from scipy.special import expit, logit
 from scipy.stats import t as student
 
 from lecture_core.checks import Array
+from lecture_core.diagnosis.benefit import by_unit
 from lecture_core.diagnosis.data import Data
 from lecture_core.diagnosis.estimate import target_mean
 from lecture_core.diagnosis.metrics import METRICS, Metric
 from lecture_core.diagnosis.predictions import Predictions
 from lecture_core.diagnosis.trial import Trial
 from lecture_core.progress import report
-from lecture_core.tables.encoding import SOURCE, TARGET, Rows
+from lecture_core.tables.encoding import SOURCE, TARGET
 from lecture_core.tables.spelling import counted, listed, quote
 from lecture_core.weights import effective_sample_size
 
@@ -48,7 +49,7 @@ class Performance:
 
     def plain(self, value: float) -> float:
         """As people quote it: an error is positive."""
-        return (-value if self.metric.startswith("neg_") else value) + 0.0
+        return (-value if METRICS[self.metric].is_error else value) + 0.0
 
     def spell(self, value: float) -> str:
         """With enough digits to tell the ends of the interval apart."""
@@ -85,7 +86,7 @@ def find_performance(
     metric, run, learner = METRICS[name], trial.plain, trial.learner
 
     def signed(value: float) -> float:
-        return float(np.sqrt(value) if metric.is_root else value) * (-1 if name.startswith("neg_") else 1)
+        return float(np.sqrt(value) if metric.is_root else value) * (-1 if metric.is_error else 1)
 
     source = metric.measure(run.held_out, data.masses[SOURCE][trial.rows])[0]
     masses, units = data.masses[TARGET][trial.labelled], data.units[TARGET][trial.labelled]
@@ -96,35 +97,37 @@ def find_performance(
         measured=signed(measured),
         target_labels=len(trial.labelled),
         model=learner.description,
-        positive=learner.outcome.classes[1] if metric.two_classes_only and name != "roc_auc" else None,
+        positive=learner.outcome.classes[1] if metric.two_classes_only and not metric.is_symmetric else None,
         notes=(*trial.notes, *_extra_notes(learner.extra)),
     )
     if np.isnan(source):
         return replace(found, withheld="It is not defined for some of this model's predictions.")
     withheld = f"{withheld} {run.failure}".strip()
-    if withheld or weights is None or (withheld := _obstacle(data, trial, name, weights)):
+    if withheld or weights is None or (withheld := _obstacle(data, trial, metric, weights)):
         return replace(found, withheld=withheld)
 
     w, source_units = weights[trial.rows], data.units[SOURCE][trial.rows]
     value, effects = metric.measure(run.held_out, w)
-    margins = np.full(2, np.nan) if np.isnan(value) else _margins(data, trial, name, weights, value, effects)
+    margins = (
+        np.full(2, np.nan) if np.isnan(value) else _margins(data, trial, metric, weights, value, effects)
+    )
     if np.isnan(margins).any():
         return replace(found, withheld="The weighted source has too few rows of some kind to estimate it.")
     # A fit to all rows beats one to four fifths. If its excess error falls as 1/n, or all its error as 1/√n,
     # it gains about a tenth of the gap between the training and held-out scores (a fifth for squares).
     trained = metric.measure(run.in_sample, np.ones(len(run.in_sample.truth)))[0]
-    is_error = name.startswith("neg_")
-    gain = np.nan_to_num(source - trained if is_error else trained - source)
-    margins[0 if is_error else 1] += max(gain, 0) / (5 if "squared" in name or name == "r2" else 10)
+    gain = np.nan_to_num(source - trained if metric.is_error else trained - source)
+    margins[0 if metric.is_error else 1] += max(gain, 0) / (5 if metric.is_squared else 10)
     # The target is itself a sample, so its own score strays from that of its population.
-    means, shares = _unit_means(effects, w, source_units)
-    deviation = np.sqrt(shares @ means**2)
+    expected = by_unit(effects, w, source_units)
+    deviation = np.sqrt(np.average(expected.losses**2, weights=expected.weights))
     low, high = _ends(metric, value, np.hypot(margins, 1.96 * deviation / np.sqrt(data.worth(TARGET))))
 
     if measured < low or measured > high:
-        means, shares = _unit_means(influences, masses, units)
+        seen = by_unit(influences, masses, units)
+        shares = seen.weights / seen.weights.sum()
         worth = effective_sample_size(shares)
-        noise = max(np.linalg.norm(shares * means), deviation / np.sqrt(worth))
+        noise = max(np.linalg.norm(shares * seen.losses), deviation / np.sqrt(worth))
         noise *= student.ppf(0.99, max(worth - 1, 1))
         if abs(measured - value) > np.hypot(margins[int(measured > value)], noise):
             return replace(
@@ -143,13 +146,13 @@ def _extra_notes(extra: tuple[str, ...]) -> list[str]:
     return [f"Your model also gets {listed(extra)}, which the weights do not use."]
 
 
-def _obstacle(data: Data, trial: Trial, name: str, weights: Array) -> str:
+def _obstacle(data: Data, trial: Trial, metric: Metric, weights: Array) -> str:
     """Why this metric of this model has no estimate, though the weights passed their checks."""
-    metric, w = METRICS[name], weights[trial.rows]
+    w = weights[trial.rows]
     if not w.any():
         return "No source row with an outcome has any weight."
-    if name == "neg_max_error":
-        return "The largest error depends on a single row, so no weighted sample can predict it."
+    if metric.no_estimate:
+        return metric.no_estimate
     if metric.needs != "numbers" and not metric.is_mean:
         counts = np.sort(_class_sizes(data, trial, trial.plain.held_out.truth, w))
         if counts[-2] < _FEWEST_IN_CLASS:
@@ -190,9 +193,9 @@ def _predicts_otherwise(data: Data, trial: Trial, weights: Array) -> bool:
     return bool(gap > 1.63 * np.sqrt(sum(1 / size for size in sizes)))
 
 
-def _margins(data: Data, trial: Trial, name: str, weights: Array, value: float, effects: Array) -> Array:
+def _margins(data: Data, trial: Trial, metric: Metric, weights: Array, value: float, effects: Array) -> Array:
     """How far the metric of the target's population may lie below the estimate, and above it."""
-    metric, held_out = METRICS[name], trial.plain.held_out
+    held_out = trial.plain.held_out
     is_share = metric.is_mean and metric.bounds == (0, 1)
     values = np.full(data.size(SOURCE), np.nan)
     values[trial.rows] = np.round(value + effects) if is_share else value + effects
@@ -201,7 +204,7 @@ def _margins(data: Data, trial: Trial, name: str, weights: Array, value: float, 
     if metric.needs == "numbers" or metric.is_mean:
         return margins
     # A small class with no mistakes has no spread, and yet says little.
-    codes = held_out.predicted if name.startswith("precision") else held_out.truth
+    codes = held_out.predicted if metric.is_share_of_predicted else held_out.truth
     return np.maximum(margins, np.mean(4 / (_class_sizes(data, trial, codes, weights[trial.rows]) + 4)))
 
 
@@ -218,10 +221,3 @@ def _ends(metric: Metric, value: float, margins: Array) -> tuple[float, float]:
             bound = most if np.isfinite(most) else least
             other = bound + (value - bound) * np.exp((steps / (value - bound)).clip(-1, 1))
     return max(min(ends[0], other[0]), least), min(max(ends[1], other[1]), most)
-
-
-def _unit_means(effects: Array, weights: Array, units: Rows) -> tuple[Array, Array]:
-    """Each unit's mean influence value, and its share of the weight."""
-    totals = np.bincount(units, weights)
-    kept = totals > 0
-    return np.bincount(units, weights * effects)[kept] / totals[kept], totals[kept] / totals.sum()
