@@ -10,6 +10,7 @@ from lecture_core.diagnosis import diagnose, levels
 from lecture_core.diagnosis.imbalance import imbalances
 from lecture_core.diagnosis.missing_codes import without_codes
 from lecture_core.diagnosis.preparation import prepare
+from lecture_core.labs.your_data.answers import reservations
 from lecture_core.tables import read_table
 from tests.support import cases
 
@@ -103,6 +104,24 @@ def test_target_labels_refute_the_mean_in_either_direction(rates):
     report = diagnose(source=source, target=target, outcome="y")
     assert report.kind == "outcome_changed"
     assert is_withheld(report)
+
+
+def test_the_page_says_that_the_mean_is_withheld_when_only_the_models_error_shows_a_change():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 2, 400))
+    source, target = (
+        pd.DataFrame({"x": x[k], "y": slope * x[k] + 0.3 * noise[k]}) for k, slope in enumerate((1, -1))
+    )
+    report = diagnose(source=source, target=target, outcome="y")
+    assert (report.kind, report.findings.disagreement, report.findings.withheld) == (
+        "outcome_changed",
+        "",
+        "",
+    )
+    assert is_withheld(report)
+    assert reservations(report.findings) == [
+        f"The outcome's mean on the target is withheld. {report.mean.withheld}"
+    ]
 
 
 def test_a_change_in_any_class_is_seen():

@@ -75,8 +75,6 @@ def diagnose(
     ):
         mean, disagreement = find_mean(data, str(outcome), read, weighting.weights)
     checks = run_checks(prepared, shift, coverage, weighting, disagreement, features is not None)
-    if mean and (failure := first_failure(checks)):
-        mean = mean.without_number(failure)
     performance = None
     benefit: Benefit | str = read if isinstance(read, str) else _NO_OUTCOME
     if task:

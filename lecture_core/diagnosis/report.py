@@ -1,6 +1,6 @@
 """The answer of ``diagnose``."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -119,9 +119,12 @@ class Report:
         return f"<div>{''.join(parts)}</div>"
 
 
-def _mean(findings: Findings, kind: str) -> Mean | None:
-    """The model's error can show a change in the outcome that its average does not."""
+def _mean_to_give(findings: Findings, kind: str) -> Mean | None:
+    """Without its number for the target, if a check or the verdict speaks against that."""
     mean = findings.mean
+    if mean and findings.withheld:
+        return mean.without_number(findings.withheld)
+    # The model's error can show a change in the outcome that its average does not.
     if mean and not mean.withheld and kind in ("outcome_changed", "helps_despite_change"):
         return mean.without_number("The outcome seems to follow another rule in the target.")
     return mean
@@ -129,6 +132,7 @@ def _mean(findings: Findings, kind: str) -> Mean | None:
 
 def write_report(findings: Findings, index: pd.Index) -> Report:
     kind, counted = verdict.judge(findings), findings.prepared.counted
+    findings = replace(findings, mean=_mean_to_give(findings, kind))
     weights, size = np.full(len(index), np.nan), np.nan
     if not isinstance(findings.weighting, str):
         weights[~counted], weights[counted] = 0, findings.weighting.weights / counted.mean()
@@ -145,7 +149,7 @@ def write_report(findings: Findings, index: pd.Index) -> Report:
         reason=verdict.reason(findings, kind),
         cautions=tuple(remarks.cautions(findings, kind)),
         notes=(*remarks.notes(findings), *(findings.performance.notes if findings.performance else ())),
-        mean=_mean(findings, kind),
+        mean=findings.mean,
         telltale=findings.coverage.telltale if kind == "telltale" else (),
         untested=findings.prepared.untested,
         likely_group=findings.prepared.likely_group,
