@@ -1,15 +1,15 @@
 """The route that judges pasted weights. They are read as numbers, and are neither run nor kept."""
 
-import chardet
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from lecture_core import outline
 from lecture_core.render.contract import BuildVerdict
 from lecture_core.render.frames import charts_part
+from lecture_core.service.bodies import first_bytes
 from lecture_core.service.tasks import tasks
-from lecture_core.tables.delimited import ENCODINGS
 from lecture_core.teaching.builds import Build, Verdict
+from lecture_core.teaching.documents import decoded
 
 MAX_BYTES = 20_000
 
@@ -28,14 +28,6 @@ def _verdict_response(verdict: Verdict) -> Response:
     return JSONResponse(BuildVerdict(passed=verdict.passed, message=verdict.message, charts=charts))
 
 
-async def first_bytes(request: Request, count: int) -> bytes:
-    body = b""
-    async for chunk in request.stream():
-        if len(body := body + chunk) >= count:
-            break
-    return body[:count]
-
-
 def judge(build: Build, data: bytes) -> Verdict:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return Verdict(
@@ -43,7 +35,6 @@ def judge(build: Build, data: bytes) -> Verdict:
         )
     if len(data) > MAX_BYTES:
         return Verdict(False, f"That is over the limit of {MAX_BYTES // 1000} kB. Give the weights alone.")
-    encoding = chardet.detect(data, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
+    if (text := decoded(data)) is None:
         return Verdict(False, "That is not text. Paste the weights, or save them as CSV.")
-    return build.judge(data.decode(encoding, "replace"))
+    return build.judge(text)

@@ -10,7 +10,7 @@ from lecture_core.labs.homework.paper import paper_for
 from lecture_core.labs.homework.refusal import Refused
 from lecture_core.labs.homework.students import Student
 from lecture_core.render.contract import AssignmentReading, HomeworkRefusal, Paper
-from lecture_core.service.builds import first_bytes
+from lecture_core.service.bodies import first_bytes
 from lecture_core.service.tasks import tasks
 from lecture_core.teaching.documents import Reader
 

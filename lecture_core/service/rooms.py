@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from lecture_core.render.frames import display_part, to_json
-from lecture_core.service.builds import first_bytes
+from lecture_core.service.bodies import first_bytes
 from lecture_core.service.tasks import Busy, tasks
 from lecture_core.votes.class_picture import class_attempts, class_samples
 from lecture_core.votes.contract import ClassPicture, OwnPicture, PhoneView, RoomKeys, Tally

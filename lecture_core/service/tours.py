@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 
 from lecture_core.render.contract import TourReading, TourRefusal
 from lecture_core.render.material import material_data, rendered
-from lecture_core.service.builds import first_bytes
+from lecture_core.service.bodies import first_bytes
 from lecture_core.service.tasks import tasks
 from lecture_core.tours import formats
 from lecture_core.tours.fields import lowered

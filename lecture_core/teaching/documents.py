@@ -72,15 +72,10 @@ class Reader:
         return self.json(unpacked)
 
     def text(self, data: bytes) -> str:
-        """What the app saves is UTF-8, so that is never left to a guess. Zero bytes are a sign of UTF-16."""
         self._check_size(data)
-        if b"\0" not in data:
-            with suppress(UnicodeDecodeError):
-                return data.decode("utf-8-sig")
-        encoding = chardet.detect(data, include_encodings=ENCODINGS)["encoding"]
-        if encoding is None:
+        if (text := decoded(data)) is None:
             raise self._not_text()
-        return data.decode(encoding, "replace")
+        return text
 
     def _check_size(self, data: bytes) -> None:
         if len(data) > self.max_bytes:
@@ -88,6 +83,16 @@ class Reader:
 
     def _not_text(self) -> Exception:
         return self.refusal(f"It is not the text of {self.noun}.")
+
+
+def decoded(data: bytes) -> str | None:
+    """None if it is not text."""
+    # What the app saves is UTF-8, so that is never left to a guess. Zero bytes are a sign of UTF-16.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    encoding = chardet.detect(data, include_encodings=ENCODINGS)["encoding"]
+    return None if encoding is None else data.decode(encoding, "replace")
 
 
 def pack(written: object) -> str | None:
