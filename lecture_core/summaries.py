@@ -37,6 +37,16 @@ class Summarised:
         return summary_html(*self._summary())
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def as_label(text: str, longest: int | None = None) -> str:
+    """Someone's own words for a chart, with entities for what Plotly would take for markup or a formula."""
+    short = text if longest is None else shortened(text, longest)
+    return "".join(f"&#{ord(letter)};" if letter in "&<>%$" else letter for letter in short)
+
+
 def html_text(words: str) -> str:
     """A notebook would set what lies between two bare dollar signs as a formula."""
     return escape(words).replace("$", "<span>$</span>")
@@ -54,7 +64,7 @@ def summary_html(title: str, rows: Mapping[str, str]) -> str:
 def brief(value: Any, depth: int = 1) -> str:
     """One line on any value. Containers are opened ``depth`` times."""
     text = " ".join(_brief(value, depth).split())
-    return text if len(text) <= _LINE else f"{text[: _LINE - 1]}…"
+    return shortened(text, _LINE)
 
 
 def _brief(value: Any, depth: int) -> str:

@@ -1,6 +1,5 @@
 """The report's charts. This module alone imports Plotly, and it is loaded only when a chart is asked for."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,8 +9,10 @@ from plotly.offline import get_plotlyjs
 from plotly.subplots import make_subplots
 
 from lecture_core.diagnosis.findings import Findings
+from lecture_core.diagnosis.weighting import WEIGHT_AXIS, weight_bins
+from lecture_core.summaries import as_label
 
-_MOST_BARS = 8
+_MOST_BARS, _LONGEST_LABEL = 8, 22
 _SOURCE, _TARGET, _WEIGHTED, _PLAIN = "#0072b2", "#d55e00", "#009e73", "#767676"
 
 #: Traces, and the settings of the two axes.
@@ -61,12 +62,6 @@ def _figure(panels: Sequence[tuple[str, Panel]]) -> Any:
         margin={"t": 50 if any(titles) else 10, "l": 10, "r": 10, "b": 10},
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
     )
-
-
-def _label(text: str) -> str:
-    """Short, and with entities for what Plotly would take for markup."""
-    short = text if len(text) <= 22 else f"{text[:21]}…"
-    return re.sub(r"[&<>%$]", lambda match: f"&#{ord(match[0])};", short)
 
 
 def _rows(names: Sequence[str]) -> dict[str, Any]:
@@ -122,21 +117,25 @@ def _gaps(findings: Findings) -> Panel:
         )
         for legend, (gaps, colour) in series.items()
     ]
-    return traces, {"title": "Largest gap in share", "tickformat": ".0%"}, _rows([*map(_label, names)])
+    return (
+        traces,
+        {"title": "Largest gap in share", "tickformat": ".0%"},
+        _rows([as_label(name, _LONGEST_LABEL) for name in names]),
+    )
 
 
 def _weights(findings: Findings) -> Panel | None:
     if isinstance(findings.weighting, str):
         return None
     weights = findings.weighting.weights
-    edges = np.geomspace(0.01, 1.001 * max(weights.max(), 3), 26)
+    edges = weight_bins(weights)
     traces = []
     for legend, masses, colour in (
         ("Of the rows", 1 + 0 * weights, _SOURCE),
         ("Of the weight", weights, _TARGET),
     ):
-        shares = np.histogram(weights.clip(0.01), edges, weights=masses)[0] / masses.sum()
+        shares = np.histogram(weights.clip(edges[0]), edges, weights=masses)[0] / masses.sum()
         line = {"shape": "hv", "color": colour}
         traces.append(go.Scatter(x=edges, y=np.r_[shares, 0], name=legend, mode="lines", line=line))
-    x = {"title": "Weight (smaller ones count as 0.01)", "type": "log", "dtick": 1}
+    x = {"title": WEIGHT_AXIS, "type": "log", "dtick": 1}
     return traces, x, {"title": "Share", "tickformat": ".0%"}

@@ -21,6 +21,8 @@ from lecture_core.weights import normalise
 _BLOCK, _PASSES = 5_000, 4
 #: A p-value. Raking needlessly costs little, so it starts well before the balance check would fail.
 _RAKE_BELOW = 0.05
+_LOWEST_BIN = 0.01
+WEIGHT_AXIS = f"Weight (smaller ones count as {_LOWEST_BIN})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,3 +130,8 @@ def _distinct(names: list[str]) -> list[str]:
     return (
         names if len(set(names)) == len(names) else [f"{name} ({place})" for place, name in enumerate(names)]
     )
+
+
+def weight_bins(weights: Array) -> Array:
+    """The edges of a histogram of the weights, on a log scale."""
+    return np.geomspace(_LOWEST_BIN, 1.001 * max(weights.max(), 3), 26)

@@ -16,13 +16,13 @@ from lecture_core.comparison import baselines
 from lecture_core.lessons.compare import contest, figures, report
 from lecture_core.lessons.compare.contest import NO_WEIGHTS, Record
 from lecture_core.lessons.compare.standings import Standings
-from lecture_core.notebook.figures import as_label, figure_of
+from lecture_core.notebook.figures import figure_of
 from lecture_core.notebook.own_code import Unusable, in_a_line, mismatch, own_traceback, weights_from
 from lecture_core.notebook.plotting import check_scenario, usual_learner
 from lecture_core.notebook.svg import picture_html
 from lecture_core.ratio import ESTIMATORS
 from lecture_core.scenarios import Sample, Scenario
-from lecture_core.summaries import html_text
+from lecture_core.summaries import as_label, html_text
 from lecture_core.teaching.display import Table
 from lecture_core.teaching.standard import breakdowns
 
@@ -56,7 +56,7 @@ class Results:
         return figure_of(self._charts())
 
     def _charts(self) -> list[Chart]:
-        labelled = self._standings.renamed(_label)
+        labelled = self._standings.renamed(lambda name: as_label(name, _LONGEST_LABEL))
         return [
             figures.row_chart(labelled, measure) for measure in figures.measures_shown(labelled, "excess")
         ]
@@ -168,10 +168,6 @@ def _checked(entries: object) -> dict[str, Any]:
         if not isinstance(name, str) or not name.strip():
             raise TypeError(f"The name of an entry must be text, not {name!r}.")
     return dict(entries)
-
-
-def _label(name: str) -> str:
-    return as_label(name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…")
 
 
 def _weighed(entry: Any, sample: Sample) -> tuple[Array, Record]:

@@ -1,6 +1,5 @@
 """Charts as one Plotly figure, with the titles, legend and look that the app adds in the browser."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,11 +20,6 @@ _AXIS = {
     "hoverformat": ".3~g",
     "automargin": True,
 }
-
-
-def as_label(text: str) -> str:
-    """Someone's own words, with entities for what Plotly would take for markup or a formula."""
-    return re.sub(r"[&<>%$]", lambda match: f"&#{ord(match[0])};", text)
 
 
 def figure_of(charts: Sequence[Chart]) -> Any:

@@ -12,8 +12,9 @@ from lecture_core.charts.ratio import MAX_MARKERS, ratio_chart
 from lecture_core.checks import Array, as_weights
 from lecture_core.comparison import baselines
 from lecture_core.learners import Logistic, PolynomialRidge
-from lecture_core.notebook.figures import as_label, figure_of
+from lecture_core.notebook.figures import figure_of
 from lecture_core.scenarios import Sample, Scenario
+from lecture_core.summaries import as_label
 from lecture_core.teaching.display import number
 
 _ROLES = (Role.ESTIMATE, Role.RIVAL, Role.SECOND_RIVAL, Role.DANGER)

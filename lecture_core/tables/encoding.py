@@ -130,11 +130,6 @@ class Encoded(Summarised):
         return tuple(name for feature in self.features for name in feature.column_names(self._room))
 
     @property
-    def origins(self) -> tuple[str, ...]:
-        """For each column of the matrices, the table's column that it comes from."""
-        return tuple(feature.name for feature in self.features for _ in feature.column_names(self._room))
-
-    @property
     def source_incomplete(self) -> Mask:
         """For each row, whether a feature was missing or infinite, and so was filled in."""
         return ~np.all([feature.present(SOURCE) for feature in self.features], axis=0)

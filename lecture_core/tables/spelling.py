@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from lecture_core.summaries import shortened
+
 #: Starts a cell that a workbook stores as a number, so that 1.234 there is never in doubt.
 #: A file cannot imitate it, because this character is removed from all text.
 STORED = "\0"
@@ -64,7 +66,7 @@ def is_word(cell: str) -> bool:
 def quote(cell: object) -> str:
     """A cell or a name, on one line and short enough for a message."""
     text = " ".join(str(cell)[:200].replace(STORED, "").split())
-    return f"“{text}”" if len(text) <= 40 else f"“{text[:39]}…”"
+    return f"“{shortened(text, 40)}”"
 
 
 def counted(count: int, noun: str) -> str:

@@ -125,7 +125,6 @@ def test_encoding_keeps_every_row_and_marks_gaps():
     target = pd.DataFrame({"x": [5, 6, np.nan, 8, 9], "c": ["a", "d", "e", "a", "a"], "ok": ["yes"] * 5})
     data = encode(source, target)
     assert data.names == ("x", "x is missing", "c = a", "c = d", "c = b", "c = e", "c is missing", "ok = yes")
-    assert data.origins == ("x", "x", "c", "c", "c", "c", "c", "ok")
     assert data.source[:, :2].tolist() == [[1, 0], [3, 1], [3, 0], [4, 0]]
     assert data.source[3, 2:].tolist() == [0, 0, 0, 0, 1, 0]
     assert data.source_incomplete.tolist() == [False, True, False, True]

@@ -1,6 +1,5 @@
 """The charts. Titles and text alternatives are plain text; other text from a table goes through ``label``."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,6 +9,8 @@ from lecture_core.checks import Array
 from lecture_core.diagnosis.benefit import Benefit, Comparison, margin_of
 from lecture_core.diagnosis.data import Data
 from lecture_core.diagnosis.shift import Separation
+from lecture_core.diagnosis.weighting import WEIGHT_AXIS, weight_bins
+from lecture_core.summaries import as_label
 from lecture_core.tables.encoding import SOURCE, TARGET
 from lecture_core.tables.spelling import quote
 from lecture_core.teaching.display import number
@@ -18,9 +19,8 @@ MOST_BARS = 8
 
 
 def label(text: str, longest: int = 18) -> str:
-    """Short, and with entities for what Plotly or our dark theme would take for markup."""
-    short = text if len(text) <= longest else f"{text[: longest - 1]}…"
-    return re.sub(r"[&<>%$(]", lambda match: f"&#{ord(match[0])};", short)
+    """Our dark theme would take "rgb(…)" for a colour, so brackets are escaped too."""
+    return as_label(text, longest).replace("(", "&#40;")
 
 
 def share_bars(
@@ -118,10 +118,9 @@ def score_chart(separation: Separation) -> Chart:
 
 def weight_chart(weights: Array) -> Chart:
     """Both a count and a mass, because a histogram of the rows hides the few that matter."""
-    top = max(weights.max(), 3)
-    edges = np.geomspace(0.01, 1.001 * top, 26)
+    edges = weight_bins(weights)
     alt = f"A histogram of weights up to {number(weights.max())}, with median {number(np.median(weights))}."
-    x = Axis("Weight (smaller ones count as 0.01)", (edges[0], edges[-1]), log=True, heading="Weight")
+    x = Axis(WEIGHT_AXIS, (edges[0], edges[-1]), log=True, heading="Weight")
     chart = Chart("The spread of the weights", x, Axis("Share", format=".0%"), alt=alt)
     chart.histogram(weights, edges, Role.SOURCE, "Of the rows")
     return chart.histogram(

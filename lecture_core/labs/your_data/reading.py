@@ -8,6 +8,7 @@ from lecture_core.datasets import SPLITS
 from lecture_core.diagnosis.outcome import MOST_CLASSES
 from lecture_core.labs.your_data.pair import Pair
 from lecture_core.labs.your_data.upload import Upload
+from lecture_core.summaries import shortened
 from lecture_core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from lecture_core.tables.decisions import Doubt
 from lecture_core.tables.spelling import counted, quote
@@ -32,7 +33,7 @@ def size_of(upload: Upload) -> str:
 def preview(table: pd.DataFrame) -> Table:
     def text(cell: object) -> str:
         shown = "" if pd.isna(cell) else f"{cell:.10g}" if isinstance(cell, float) else str(cell)
-        return shown if len(shown) <= 60 else f"{shown[:59]}…"
+        return shortened(shown, 60)
 
     return Table(list(map(text, table)), [list(map(text, row)) for row in table.head().to_numpy(object)])
 
