@@ -190,8 +190,7 @@ def _weighed(entry: Any, sample: Sample) -> tuple[Array, Record]:
     else:
         raise Unusable(
             f"It is a {type(entry).__name__}. Each draw needs new weights, so give a function of "
-            "(source, target), "
-            "or an estimator with fit and weights_. To see one array of weights, use plot."
+            "(source, target), or an estimator with fit and weights_. To see one array of weights, use plot."
         )
     notes = {"time": 1000 * (time.thread_time() - started), "warnings": [str(each) for each in warnings]}
     weights = weights_from(returned, subject)

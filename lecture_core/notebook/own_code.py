@@ -31,7 +31,7 @@ def weights_from(returned: Any, subject: str) -> Array:
         weights = values.astype(float)
     except Unusable:
         raise
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, RuntimeError):  # the last from a tensor that tracks its gradient
         advice = "Use its .value." if "cvxpy" in type(returned).__module__ else "Give the weights alone."
         raise Unusable(f"{subject} a {type(returned).__name__}, not an array of numbers. {advice}") from None
     if weights.ndim == 0:
@@ -46,8 +46,7 @@ def weights_from(returned: Any, subject: str) -> Array:
         kind = "NaN" if np.isnan(weights[bad[0]]) else "an infinite weight"
         raise Unusable(
             f"{subject} {kind} at index {bad[0]}, and {len(bad)} of the {len(weights)} weights are "
-            "not finite. "
-            "Look for a division by 0, a logarithm of 0, or a solver that failed."
+            "not finite. Look for a division by 0, a logarithm of 0, or a solver that failed."
         )
     return weights
 

@@ -177,3 +177,13 @@ def test_an_exception_is_shown_with_the_students_lines_and_none_of_ours():
     assert verdict.traceback.count('File "') == verdict.traceback.count("test_check.py") == 2
     assert "<b>" not in verdict._repr_html_()
     assert (verdict.source.shape, verdict.arguments["penalty"]) == ((40, 1), 0.02)
+
+
+def test_a_value_that_refuses_to_become_an_array_gets_a_verdict():
+    class Tensor:
+        def __array__(self, *_, **__):
+            raise RuntimeError("It tracks its gradient.")
+
+    verdict = check("ulsif", lambda source, target, **_: Tensor())
+    assert not verdict
+    assert "returned a Tensor, not an array" in verdict.message
