@@ -1,6 +1,7 @@
 """Practice problems. Each kind is a function of a seed, so that a student can always have another."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,11 @@ class Problem:
     def tolerance(self) -> float:
         """Half a unit in the last place, and a little more so that a tie may be rounded either way."""
         return 0.501 * 10.0**-self.decimals
+
+    @property
+    def asks_for_percentage(self) -> bool:
+        """Then 78.1 and 78.1% are the same answer."""
+        return bool(re.search(r"\bin per ?cent\b|\bwhat percentage\b", self.prompt, re.IGNORECASE))
 
     @property
     def is_clear(self) -> bool:

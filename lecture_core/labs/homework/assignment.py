@@ -13,6 +13,7 @@ from lecture_core.labs.homework.refusal import Refused, one_line
 from lecture_core.labs.homework.students import digest
 from lecture_core.render.contract import WrittenAssignment
 from lecture_core.teaching.documents import Reader, pack
+from lecture_core.tours.fields import lowered
 
 VERSION = 1
 MAX_BYTES = 50_000
@@ -99,12 +100,12 @@ def read_link(link: str) -> Assignment:
 
 def checked(written: object) -> Assignment:
     """Marks depend on it, so anything doubtful is refused and not guessed at."""
-    data = _lowered(written)
+    data = lowered(written)
+    if "stops" in data:
+        raise Refused("It is a tour, and not an assignment.")
     if str(data.get("version")) != str(VERSION):
         newer = isinstance(data.get("version"), int) and data["version"] > VERSION
         raise Refused("It is from a newer version of the course." if newer else "It lacks “version = 1”.")
-    if "stops" in data:
-        raise Refused("It is a tour, and not an assignment.")
     if unknown := sorted(data.keys() - set(_KEYS)):
         raise Refused(
             f"“{one_line(unknown[0])[:30]}” is no key of an assignment. They are: {', '.join(_KEYS)}."
@@ -127,10 +128,6 @@ def checked(written: object) -> Assignment:
     return Assignment(id, title, _text(data, "about"), _app(_text(data, "app")), tuple(items))
 
 
-def _lowered(table: object) -> dict[str, Any]:
-    return {str(key).lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
-
-
 def _text(fields: dict[str, Any], key: str) -> str:
     value = fields.get(key, "")
     if isinstance(value, list | dict):
@@ -149,7 +146,7 @@ def _app(address: str) -> str:
 
 
 def _item(entry: object) -> Item:
-    fields = {"exercise": entry} if isinstance(entry, str) else _lowered(entry)
+    fields = {"exercise": entry} if isinstance(entry, str) else lowered(entry)
     if unknown := sorted(fields.keys() - {"exercise", "points"}):
         raise Refused(f"“{one_line(unknown[0])[:30]}” is no key of an item. They are: exercise, points.")
     lesson, _, rest = _text(fields, "exercise").lower().partition(".")
@@ -157,7 +154,7 @@ def _item(entry: object) -> Item:
     if kind not in catalogue.KINDS or not re.fullmatch(r"[a-z0-9_.-]+", name):
         advice = _guess(name) or " Write one such as “kmm.problem.kappa” or “kmm.build”."
         raise Refused(f"“{name.strip('.')}” is not the name of an exercise.{advice}")
-    return Item(name, _points(fields.get("points", catalogue.KINDS[kind][1])))
+    return Item(name, _points(fields.get("points", catalogue.KINDS[kind].points)))
 
 
 def _points(value: object) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from lecture_core import outline
 from lecture_core.labs.homework.earlier import EARLIER, Source
@@ -10,12 +11,18 @@ from lecture_core.teaching.lesson import Lesson
 from lecture_core.teaching.practice import Derivation, Situation
 from lecture_core.teaching.problems import ProblemKind
 
-#: What each kind is called, and the points that it has unless the assignment says otherwise.
+
+class Kind(NamedTuple):
+    title: str
+    #: Unless the assignment says otherwise.
+    points: int
+
+
 KINDS = {
-    "problem": ("Problem", 2),
-    "derivation": ("Derivation", 4),
-    "question": ("Question", 1),
-    "build": ("Build it", 5),
+    "problem": Kind("Problem", 2),
+    "derivation": Kind("Derivation", 4),
+    "question": Kind("Question", 1),
+    "build": Kind("Build it", 5),
 }
 
 
@@ -41,7 +48,7 @@ class Exercise:
 
     @property
     def heading(self) -> str:
-        return f"{KINDS[self.kind][0]} · {self.lesson_title}"
+        return f"{KINDS[self.kind].title} · {self.lesson_title}"
 
     @property
     def title(self) -> str:

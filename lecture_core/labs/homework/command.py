@@ -46,12 +46,13 @@ def _assignment(named: str) -> Assignment:
     try:
         if named.startswith(("http://", "https://")):
             return read_link(named)
+        if Path(named).is_dir() or named.lower().endswith(".zip"):
+            raise Refused("It is a folder or a zip. Name the assignment first, and then the hand-ins.")
         with Path(named).open("rb") as file:
             return read_file(file.read(MAX_BYTES + 1))
-    except (OSError, Refused) as cause:
-        raise Refused(
-            f"The assignment {named[:80]} cannot be read. {getattr(cause, 'strerror', cause)}"
-        ) from None
+    except (OSError, Refused) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise Refused(f"The assignment {named[:80]} cannot be read. {cause}") from None
 
 
 def _print_remarks(grades: Grades) -> None:

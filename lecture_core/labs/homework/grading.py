@@ -13,6 +13,8 @@ from lecture_core.labs.homework.refusal import Refused
 from lecture_core.labs.homework.students import Student
 from lecture_core.labs.homework.variants import Variant, variant_for
 
+_NO_SUCH_EXERCISE = "This version of the course has no such exercise, so they may never have seen it."
+
 
 @dataclass(frozen=True)
 class Result:
@@ -98,7 +100,8 @@ def _graded(
         variant = variant_for(assignment.id, hand_in.student, item.exercise, fingerprint)
         if work is None:
             results.append(Result(number, item, "missing", variant))
-            notes.append(f"Item {number} is not in the file, and has 0. They may have had an earlier link.")
+            why = "They may have had an earlier link." if variant else _NO_SUCH_EXERCISE
+            notes.append(f"Item {number} is not in the file, and has 0. {why}")
         elif variant and variant.fingerprint == fingerprint:
             results.append(
                 Result(number, item, "marked", variant, tuple(marks_for(variant, work["answers"])))

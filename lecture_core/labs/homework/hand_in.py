@@ -55,8 +55,7 @@ def read_hand_in(file: str, data: bytes, assignment: Assignment) -> HandIn:
     if _text(found, "check") != student.check(assignment.id):
         raise Refused(
             f"Its identifier was changed to “{student.identifier}” after it was saved, so its "
-            "answers are for "
-            "another student's numbers."
+            "answers are for another student's numbers."
         )
     work = read_work(found.get("items"))
     shown = {name: _text(item, "shown")[:_LONGEST_SHOWN] for name, item in _named(found["items"]).items()}

@@ -42,7 +42,7 @@ def marks_for(variant: Variant, answers: Mapping[str, str]) -> list[Mark]:
 def _number(problem: Problem, typed: str) -> Mark:
     if not typed:
         return Mark(is_answered=False, solution=problem.solution)
-    given = readings(typed)
+    given = readings(re.sub("[%％]$", "", typed) if problem.asks_for_percentage else typed)
 
     def is_near(value: float, within: float = problem.tolerance) -> bool:
         return any(abs(each - value) <= within for each in given)

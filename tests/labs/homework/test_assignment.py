@@ -60,6 +60,12 @@ def test_a_doubtful_file_is_refused_with_its_cause(old, new, cause):
         formats.read_file(FILE.replace(old, new).encode())
 
 
+@pytest.mark.parametrize("name", ["tour-1.toml", "tour-2.toml"])
+def test_a_tour_of_any_version_is_called_a_tour(name):
+    with pytest.raises(Refused, match="It is a tour"):
+        formats.read_file((STORED / name).read_bytes())
+
+
 def test_an_unknown_exercise_is_named_and_kept():
     read = assignment_of("kmm.problem.kapa", "kmm.build")
     assert len(read.items) == 2

@@ -12,8 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecture_core.labs.homework.collecting import Found, collect
+from lecture_core.labs.homework.command import grade_folder
 from lecture_core.labs.homework.grading import grade
 from lecture_core.labs.homework.mistakes import commonest_mistakes
+from lecture_core.labs.homework.refusal import Refused
 from lecture_core.labs.homework.reports import report_files
 from lecture_core.shell.command import main
 from tests.support.homework import assignment_of, encoded, graded, hand_in
@@ -53,6 +55,34 @@ def test_marks_come_from_the_raw_answers_and_the_lecturers_points():
         "liar": [0, 0, 0, 0],
         "partly": [2.5, 1, 3.6, 0],
     }
+
+
+@pytest.mark.parametrize(
+    ("exercise", "expected"),
+    [
+        ("classification.problem.mix", 2),
+        ("model_selection.problem.crossing", 2),
+        ("prediction_intervals.problem.rank", 2),
+        (PROBLEM, 0),
+    ],
+)
+def test_a_per_cent_sign_is_the_unit_only_where_a_percentage_is_asked_for(exercise, expected):
+    assignment = assignment_of(exercise)
+    saved = hand_in(assignment, "ada")
+    saved["items"][exercise]["answers"]["number"] += " %"
+    assert points(graded(assignment, saved)) == {"ada": [expected]}
+
+
+def test_a_student_is_not_blamed_for_an_item_that_the_course_lacks():
+    grades = graded(assignment_of(PROBLEM, "kmm.problem.kapa"), hand_in(assignment_of(PROBLEM), "ada"))
+    (note,) = grades.students[0].notes
+    assert "has no such exercise" in note
+
+
+def test_swapped_arguments_are_named(tmp_path):
+    for hand_ins in (tmp_path, tmp_path / "all.zip"):
+        with pytest.raises(Refused, match="Name the assignment first"):
+            grade_folder(str(hand_ins), tmp_path / "week.toml", None, "", False)
 
 
 def test_a_classmates_file_earns_nothing_under_another_name():
