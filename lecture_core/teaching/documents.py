@@ -28,6 +28,8 @@ _COMMENT_OR_STRING = re.compile(
     ),
     re.DOTALL,
 )
+# Text that is copied from a page or an email often has no-break spaces, which TOML refuses outside a string.
+_TOKEN_OR_HARD_SPACE = re.compile(f"({_COMMENT_OR_STRING.pattern})|\u00a0", re.DOTALL)
 # One of TOML's escapes, or else a lone backslash. Before a lower-case letter, \n is the start of \nu or \neq.
 _BACKSLASH = re.compile(r'(\\(?:["\\]|[btnfr](?![a-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t\r]*+\n))|\\')
 # tomllib cannot be paused, and its time grows as the square of a dotted key's parts. Ours have no such key.
@@ -44,7 +46,7 @@ class Reader:
     refusal: type[Exception]
 
     def toml(self, data: bytes) -> object:
-        text = self.text(data)
+        text = _TOKEN_OR_HARD_SPACE.sub(lambda found: found[1] or " ", self.text(data))
         keys = re.split(r"[=,\n]", _COMMENT_OR_STRING.sub("", text))
         if any(key.count(".") >= _MAX_KEY_PARTS for key in keys):
             raise self._not_text()

@@ -31,8 +31,9 @@ def test_an_assignment_is_the_same_as_a_file_and_as_a_link():
         FILE.replace("\n", "\r\n").encode("utf-8-sig"),
         FILE.encode("utf-16"),
         FILE.replace("points = 2.5", 'Points = "2,5"').replace("kmm.derivation", " KMM.Derivation ").encode(),
+        FILE.replace(" = ", "\u00a0=\u00a0").encode(),
     ],
-    ids=["Windows", "UTF-16", "typed"],
+    ids=["Windows", "UTF-16", "typed", "copied from a page"],
 )
 def test_a_file_may_be_saved_or_typed_in_other_ways(saved):
     assert formats.read_file(saved) == formats.read_file(FILE.encode())
