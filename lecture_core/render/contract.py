@@ -232,6 +232,7 @@ class ProblemData(TypedDict):
     answer: float
     decimals: int
     tolerance: float
+    inPerCent: bool
     slips: list[Slip]
 
 
@@ -555,6 +556,7 @@ class PaperItem(TypedDict):
     text: str
     steps: list[PaperStep]
     typed: Literal["", "number", "weights"]
+    inPerCent: bool
     label: str
     fields: int
     files: dict[str, str]

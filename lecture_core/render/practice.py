@@ -26,6 +26,7 @@ def problem_data(problem: Problem) -> ProblemData:
         "answer": float(problem.answer),
         "decimals": problem.decimals,
         "tolerance": problem.tolerance,
+        "inPerCent": problem.asks_for_percentage,
         "slips": [{"value": float(value), "feedback": phrase(text)} for text, value in problem.slips.items()],
     }
 

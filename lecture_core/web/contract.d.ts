@@ -2,13 +2,7 @@
 
 export type Link = Record<string, string>;
 
-export type ControlData =
-  | SliderControl
-  | NumbersControl
-  | SeedControl
-  | ChoiceControl
-  | BoxesControl
-  | ToggleControl;
+export type ControlData = SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl;
 
 /** Infinities are the strings "inf" and "-inf", since JSON has none. */
 export interface ChartData {
@@ -226,10 +220,7 @@ export interface ViewData {
   id: string;
   title: string;
   slow: boolean;
-  controls: Record<
-    string,
-    SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl
-  >;
+  controls: Record<string, SliderControl | NumbersControl | SeedControl | ChoiceControl | BoxesControl | ToggleControl>;
   opening: Record<string, string>;
   presets: Record<string, PresetData>;
   html: string;
@@ -280,6 +271,7 @@ export interface ProblemData {
   answer: number;
   decimals: number;
   tolerance: number;
+  inPerCent: boolean;
   slips: Array<Slip>;
 }
 
@@ -559,6 +551,7 @@ export interface PaperItem {
   text: string;
   steps: Array<PaperStep>;
   typed: "" | "number" | "weights";
+  inPerCent: boolean;
   label: string;
   fields: number;
   files: Record<string, string>;

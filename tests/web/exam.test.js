@@ -93,3 +93,12 @@ test("two tabs share one exam: neither replaces it, and nothing changes once it 
   const { sitting } = new Tab(storage).app.exam;
   assert.deepEqual([sitting.startedAt, sitting.answers, isOpen(sitting)], [1, { a: "1", b: "2" }, false]);
 });
+
+test("where a percentage is asked for, the sign may be typed or left out", () => {
+  const asked = { answer: 78.1, decimals: 1, tolerance: 0.05, slips: [], inPerCent: true };
+  assert.deepEqual(
+    ["78.1", "78,1 %", "0.781"].map((typed) => judge(asked, typed).kind),
+    ["right", "right", "wrong"],
+  );
+  assert.equal(judge({ ...asked, answer: 0.781, inPerCent: false }, "78.1%").kind, "right");
+});

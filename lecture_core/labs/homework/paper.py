@@ -45,6 +45,7 @@ def _item(item: Item, variant: Variant, answers: Mapping[str, str]) -> PaperItem
         text=prose(variant.text),
         steps=[],
         typed="",
+        inPerCent=isinstance(task, Problem) and task.asks_for_percentage,
         label="",
         fields=1,
         files={},

@@ -52,12 +52,13 @@ function valueOf(text, withComma) {
 /**
  * Each way to read what was typed, such as 0.25, 0,25, 1/4, 1 1/2, 25%, 15*10^-1 or 1,200.
  * @param {string} typed
+ * @param {boolean} [inPerCent] Whether a percentage is asked for. 78 and 78% are then the same.
  * @returns {number[]} None if it is no number.
  */
-export function readings(typed) {
+export function readings(typed, inPerCent = false) {
   if (typed.length > LONGEST) return [];
   const text = plain(typed);
-  const scale = text.endsWith("%") ? 100 : 1;
+  const scale = text.endsWith("%") && !inPerCent ? 100 : 1;
   const values = COMMAS.map((withComma) => valueOf(text.replace(/ ?%$/, ""), withComma) / scale);
   return [...new Set(values.filter(Number.isFinite))];
 }

@@ -16,7 +16,7 @@ export function precision({ decimals }) {
  */
 export function judge(problem, typed) {
   const { answer, slips, tolerance } = problem;
-  const given = readings(typed);
+  const given = readings(typed, problem.inPerCent);
   const isNear = (/** @type {number} */ value, within = tolerance) =>
     given.some((each) => Math.abs(each - value) <= within);
   if (!given.length) return { kind: "unread", feedback: "Type one number, such as 0.25 or 1/4." };

@@ -173,7 +173,7 @@ export function itemBox(app, { homework, key, limits, refetch }, item, { number,
     if (item.typed === "weights")
       return isWaiting ? ["note", "Reading them…"] : [item.isRead ? "note" : "warning", item.reading];
     if (isUnread()) return ["warning", "Type one number, such as 0.25 or 1/4."];
-    const read = readings(typed()).map((value) => Number(value.toPrecision(8)));
+    const read = readings(typed(), item.inPerCent).map((value) => Number(value.toPrecision(8)));
     return ["note", read.length === 1 && read[0] === Number(typed()) ? "" : `Read as ${read.join(" or ")}.`];
   }
 
