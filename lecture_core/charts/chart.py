@@ -167,7 +167,7 @@ class Chart:
 
     def spread(self, x: ArrayLike, ends: ArrayLike, role: Role, name: str | None = None, **look: Any) -> Self:
         """The band that holds the middle 90% of the draws, whose two ``ends`` come from ``middle``."""
-        self._conventions.add("band: middle 90% of draws")
+        self._conventions.add("band: middle 90%")
         low, high = np.asarray(ends)
         return self.band(x, low, high, role, name, ends=("5% quantile", "95% quantile"), **look)
 
@@ -282,7 +282,7 @@ class Chart:
 
     def box(self, category: str, values: ArrayLike, role: Role) -> Self:
         """The median, the quartiles, and whiskers at 5% and 95%."""
-        self._conventions.add("whiskers: middle 90% of draws")
+        self._conventions.add("whiskers: middle 90%")
         levels, place = [0.05, 0.25, 0.5, 0.75, 0.95], len(self.x.categories)
         quantiles = np.quantile(np.asarray(values, dtype=float), levels)
         self._set_categories("x", [*self.x.categories, category])
@@ -298,8 +298,7 @@ class Chart:
         across, up = np.meshgrid(np.ravel(x), np.ravel(y))
         self.record(_kept_as(name, series), across, up, {name: z})
         scale = [[0, role.colour(0.95)], [0.35, role.colour(0.4)], [1, role.colour(0.04)]]
-        ends = f"from {np.min(z):.2g} (strongest) to {np.max(z):.2g}".replace("-", "−")
-        self._conventions.add(f"colour: {name}, {ends}")
+        self._conventions.add(f"strong colour {np.min(z):.2g}, faint {np.max(z):.2g}".replace("-", "−"))
         cells = {"x": numbers(x), "y": numbers(y), "z": [numbers(row) for row in np.asarray(z)]}
         look = {"type": "heatmap", "colorscale": scale, "showscale": False, "showlegend": False}
         return self.add(cells | look, name, series)

@@ -131,7 +131,7 @@ def test_a_study_ends_on_the_final_value_of_a_drag(page, address):
 def test_a_long_study_shows_progress_stops_cleanly_and_outlasts_the_slider_that_reads_it(page, address):
     move_to(page, f"{address}/real-data?view=cost&seed=0")
     short, picture, status = link_of(page), chart_data(page), page.locator(".lab-status")
-    long_run = page.get_by_role("button", name="100 samples")
+    long_run = page.get_by_role("button", name="100 draws")
     long_run.click()
     expect(status).to_contain_text("Training SVMs")
     button(page, "Stop").click()
@@ -144,7 +144,7 @@ def test_a_long_study_shows_progress_stops_cleanly_and_outlasts_the_slider_that_
     wait_until_drawn(page)
     with repainting(page):
         lead_slider(page).press("ArrowRight")
-    expect(page.locator("figcaption").first).to_contain_text("100 samples")
+    expect(page.locator("figcaption").first).to_contain_text("100 draws")
     page.get_by_role("slider", name="Pool").press("Home")
     assert link_of(page)["long_run"] == "false"
 

@@ -195,10 +195,15 @@ def test_the_picture_and_its_sentence_say_which_form_is_on_show(view, published)
         assert all(f"{ratio.NAMES[method]} {form}" in shown for method in methods)
         assert other not in shown
     assert ("As published" if published else "With our changes") in display.sentence
-    assert "Default KMM and KuLSIF give nearly the same weights" in display.sentence
+    assert "KuLSIF" not in display.sentence
     check_script(view.script(settings, display), display)
     flipped = readouts(view.display(replace(settings, methods=("kmm",), published=not published)))
     assert flipped["Lowest error"] != pytest.approx(readouts(display)["Lowest error"], rel=0.01)
+
+
+def test_the_sentence_says_that_kmm_and_kulsif_agree_when_both_are_shown():
+    display = SAMPLE.display(SAMPLE.settings(methods=("kmm", "kulsif")))
+    assert "Default KMM and KuLSIF give nearly the same weights" in display.sentence
 
 
 @pytest.mark.parametrize("view", LESSON.views[:5], ids=lambda view: view.id)

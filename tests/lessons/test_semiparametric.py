@@ -172,7 +172,7 @@ def test_the_bands_of_the_errors_hold_the_middle_90_percent():
     for band, fits in zip(bands, result.values(), strict=True):
         low, high = middle(fits.errors, axis=1)
         assert band == pytest.approx([*high, *low[::-1]], rel=1e-3)
-    assert chart.key == "band: middle 90% of draws"
+    assert chart.key == "band: middle 90%"
 
 
 @pytest.mark.parametrize(("size", "shift"), [(10, 2.0), (100, 1.0), (100, 0.0)])

@@ -50,7 +50,7 @@ def experiment(kernel: TranslationInvariant, frequency: float, size: int, seed: 
     sources, targets = draw(DRAWS, size, frequency, seed)
     tests = [
         permutation_test(sources[i], targets[i], kernel, permutations=SHUFFLES, seed=i)
-        for i in track(range(DRAWS), "Testing many samples")
+        for i in track(range(DRAWS), "Testing each draw")
     ]
     p_values, shuffled = np.array([test.p_value for test in tests]), np.ravel([test.null for test in tests])
     noise, power = np.quantile(shuffled, 1 - LEVEL), float(np.mean(p_values <= LEVEL))

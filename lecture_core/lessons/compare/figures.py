@@ -24,7 +24,7 @@ _MEASURES: Mapping[str, tuple[str, Axis]] = {
 _ROW_TICKS: Mapping[str, Mapping[float, str]] = {"excess": {1e-4: "10⁻⁴", 0.01: "0.01", 1: "1", 100: "100"}}
 _DRAWS_SHOWN = 50
 _SYMBOLS = ("triangle-up", "triangle-down", "circle-open", "square-open", "diamond-open", "cross", "star")
-_LABEL_HEIGHT = 0.065  # as a share of the axis
+_LABEL_HEIGHT = 0.1  # as a share of the axis
 
 
 def measures_shown(standings: Standings, second: str) -> list[str]:
@@ -110,8 +110,10 @@ def curve_chart(contests: Mapping[int, Standings], marked: int, measure: str, ag
     drawn, first, last = np.concatenate(list(means.values())), min(contests), max(contests)
     limits = (max(drawn.min(), 1e-4) / 1.5, max(drawn.max(), 1e-3) * 1.5)
     vertical = replace(axis, range=limits if axis.log else (0, max(1.1 * drawn.max(), 1)))
-    room = last / first  # the names take the right third of the chart
-    horizontal = Axis(against, (first / 1.15, last * room**0.6), True, {step: str(step) for step in contests})
+    room = last / first  # the names take nearly half of the chart, which they need where it is narrow
+    horizontal = Axis(
+        against, (first / 1.15, last * room**0.85), True, {step: str(step) for step in contests}
+    )
     ends = ", ".join(f"{name} from {curve[0]:.2g} to {curve[-1]:.2g}" for name, curve in means.items())
     chart = Chart(title, horizontal, vertical, alt=f"{title} against {against}: {ends}.")
     chart.shade(marked / 1.08, marked * 1.08, Role.TRUTH)

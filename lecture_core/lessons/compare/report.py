@@ -73,7 +73,7 @@ def forms(standings: Standings) -> str:
     names = ", ".join(NAMES[key] for key in keys if key in PUBLISHED)
     form = "As published" if standings.published else "With our changes"
     twins = " *Default KMM and KuLSIF give nearly the same weights, so one cannot check the other.*"
-    return f" *{form}: {names}.*" * bool(names) + twins * ("kmm" in keys or "kulsif" in keys)
+    return f" *{form}: {names}.*" * bool(names) + twins * ("kmm" in keys and "kulsif" in keys)
 
 
 def over_draws(standings: Standings) -> str:

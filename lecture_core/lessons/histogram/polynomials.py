@@ -125,7 +125,7 @@ def _error_chart(x: float, size: int, result: Degrees) -> Chart:
 def present(settings: Polynomials, result: Degrees) -> Display:
     x, size, at = PLACES[settings.place], nearest_on(SIZES, settings.size), ResultPath(result)
     endless = "ŵ(x) − w(x) with unlimited data, at the slider's radius."
-    best = f"|ŵ(x) − w(x)| at the chosen n and the best radius, averaged over {DRAWS} samples."
+    best = f"|ŵ(x) − w(x)| at the chosen n and the best radius, averaged over {DRAWS} draws."
     readouts = [Readout(f"Bias, degree {k}", at.biases[k], endless, _ROLES[k]) for k in DEGREES]
     readouts += [Readout(f"Error, degree {k}", at.at_size[k], best, _ROLES[k]) for k in DEGREES]
     biases, errors = (

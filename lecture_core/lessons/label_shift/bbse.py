@@ -76,8 +76,8 @@ def _inversion_chart(settings: Correction, result: Result) -> Chart:
 
 
 def present(settings: Correction, result: Result) -> Display:
-    at, error = ResultPath(result), f"The root mean squared error of the prevalence, over {DRAWS} samples."
-    mean = f"The mean estimate over {DRAWS} samples."
+    at, error = ResultPath(result), f"The root mean squared error of the prevalence, over {DRAWS} draws."
+    mean = f"The mean estimate over {DRAWS} draws."
     readouts = [
         Readout("Error, counting", at.errors["Counting"], error, Role.UNWEIGHTED),
         Readout("Error, BBSE", at.errors["BBSE"], error, Role.ESTIMATE),

@@ -79,8 +79,8 @@ def _calibration_chart(result: Result) -> Chart:
 
 
 def present(settings: Likelihood, result: Result) -> Display:
-    at, error = ResultPath(result), f"The root mean squared error of the prevalence, over {DRAWS} samples."
-    mean = f"The mean estimate over {DRAWS} samples."
+    at, error = ResultPath(result), f"The root mean squared error of the prevalence, over {DRAWS} draws."
+    mean = f"The mean estimate over {DRAWS} draws."
     readouts = [
         Readout("Error, BBSE", at.errors["BBSE"], error, Role.ESTIMATE),
         Readout("Error, EM", at.errors["EM"], error, Role.RIVAL),

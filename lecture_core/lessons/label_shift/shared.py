@@ -41,7 +41,7 @@ def probabilities(log_odds: Array) -> Array:
 def estimates_chart(estimates: Mapping[str, Array], prevalence: float, top: float = 1.0) -> Chart:
     axis = Axis("estimated prevalence", (-0.02 * top, top), format=".0%")
     alt = "A box plot of each method's estimates over repeated samples, with a line at the true prevalence."
-    chart = Chart(f"Estimates from {DRAWS} samples", Axis("", heading="method"), axis, alt=alt)
+    chart = Chart(f"Estimates from {DRAWS} draws", Axis("", heading="method"), axis, alt=alt)
     for name, values in estimates.items():
         chart.box(name, values, ROLES[name])
     return chart.hline(prevalence, Role.TRUTH, "Truth")

@@ -93,7 +93,7 @@ def _against_shift(estimates: Array, distance: float) -> Chart:
 def present(settings: Divergence, result: Divergences) -> Display:
     row = place_on(DISTANCES, settings.distance)
     scenario = scenarios.one_shifted(1, DISTANCES[row])
-    alt = f"The true ratio against x, and uLSIF's estimate from each of {DRAWS} samples."
+    alt = f"The true ratio against x, and uLSIF's estimate from each of {DRAWS} draws."
     ratio = Chart(
         "Estimates of the ratio", Axis("x", scenario.x_range), Axis("weight w(x)", (-0.6, 16)), alt=alt
     )
@@ -109,7 +109,7 @@ def present(settings: Divergence, result: Divergences) -> Display:
     )
     readouts = [
         Readout("True χ²", at.truth, "The variance of the true ratio under the source.", Role.TRUTH),
-        Readout("Estimated χ²", at.median, f"The median over {DRAWS} samples.", Role.ESTIMATE),
+        Readout("Estimated χ²", at.median, f"The median over {DRAWS} draws.", Role.ESTIMATE),
         Readout("Lowest", at.lowest, "The lowest of those estimates."),
         Readout("Highest", at.highest, "The highest of those estimates."),
         Readout(

@@ -144,7 +144,7 @@ def _charts(settings: Theorem, study: Study) -> list[Chart]:
 def present(settings: Theorem, result: Medians) -> Display:
     study, row, power, at = result.study, place_on(SIZES, settings.size), result.slope, ResultPath(result)
     readouts = [
-        Readout("Gap in J", at.gap, f"J(α̂) − J(α*), the median over {DRAWS} samples.", Role.ESTIMATE),
+        Readout("Gap in J", at.gap, f"J(α̂) − J(α*), the median over {DRAWS} draws.", Role.ESTIMATE),
         Readout(
             "Slope",
             at.slope,

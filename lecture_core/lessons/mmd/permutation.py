@@ -50,7 +50,7 @@ class Study(NamedTuple):
 @lru_cache(maxsize=32)
 def experiment(change: str, size: int, bandwidth: float, seed: int) -> Study:
     kernel, tests, p_values = Gaussian(bandwidth), [], []
-    for delta in track(SHIFTS, "Testing many samples"):
+    for delta in track(SHIFTS, "Testing each draw"):
         mean, sd = (delta, 1.0) if change == "mean" else (0.0, 1 + delta)
         batch = scenarios.gaussian(0, 1, mean, sd).draw_many(DRAWS, size, size, seed)
         pairs = list(zip(batch.x_source, batch.x_target, strict=True))

@@ -143,4 +143,4 @@ def present(settings: Luck, picks: Picks) -> Display:
 
 
 _SHOWN = ("size", "search", "scenario")
-VIEW = View("luck", "Many samples", Luck, _SHOWN, experiment, present, slow=True, picks=("size",))
+VIEW = View("luck", "Many draws", Luck, _SHOWN, experiment, present, slow=True, picks=("size",))

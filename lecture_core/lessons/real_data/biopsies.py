@@ -48,7 +48,7 @@ class Biopsies(Settings):
         help="The slides do not say how the inputs are scaled. The scale changes both the selection "
         "and the kernel.",
     )
-    long_run: bool = long_run(f"{_LONG_DRAWS} samples", seconds=8)
+    long_run: bool = long_run(f"{_LONG_DRAWS} draws", seconds=8)
     seed: int = random_seed()
 
     @property
@@ -123,7 +123,7 @@ def curves(
     """Both parts of ``outcome``, with a row for each draw and a column for each pool and cost."""
     rows = [
         stacked([outcome(scaling, pool, seed, draw, cost) for pool in pools for cost in costs])
-        for draw in track(range(draws), "Training SVMs on each sample")
+        for draw in track(range(draws), "Training SVMs on each draw")
     ]
     return [{name: values[..., part] for name, values in stacked(rows).items()} for part in (0, 1)]
 
@@ -149,7 +149,7 @@ def readouts(means: Means) -> list[Readout]:
         "Balanced": "weights that only give both classes the same total, and ignore the target",
     }
     help, at = (
-        "The share of the target that the SVM gets wrong, averaged over samples, with {}.",
+        "The share of the target that the SVM gets wrong, averaged over draws, with {}.",
         ResultPath(means),
     )
     errors = [

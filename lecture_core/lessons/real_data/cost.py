@@ -14,7 +14,7 @@ def present(settings: Biopsies, means: Means) -> Display:
     curves, flagged = biopsies.curves(settings.scaling, pools, COSTS, settings.seed, settings.draws)
     across = Axis("cost C", (0.007, 140), log=True)
     error_chart = Chart(
-        f"Error: mean of {settings.draws} samples",
+        f"Error: mean of {settings.draws} draws",
         across,
         biopsies.error_axis(),
         alt="The SVM's target error against C for five weightings. They differ mainly where C is small.",

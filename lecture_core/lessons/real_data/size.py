@@ -22,16 +22,14 @@ class Sizes(Biopsies):
 
 def _difference_chart(across: Axis, gaps: Array) -> Chart:
     reach = max(1.15 * np.abs(gaps).max(), 1.15 * (np.abs(gaps.mean(axis=0)) + margin(gaps)).max(), 1.0)
-    alt = (
-        "KMM's error minus that of the true weights, for each sample and on average, against the pool's size."
-    )
+    alt = "KMM's error minus that of the true weights, for each draw and on average, against the pool's size."
     chart = Chart("KMM against true weights", across, Axis("KMM − true, % points", (-reach, reach)), alt=alt)
     chart.hline(0, Role.TRUE_WEIGHTS)
     for height, text in ((0.92, "KMM is worse"), (-0.92, "KMM is better")):
         chart.label(54, height * reach, text, Role.TRUTH, xanchor="right")
     beside = np.add.outer(np.linspace(-1.8, 1.8, len(gaps)), POOLS)
-    chart.points(beside, gaps, Role.ESTIMATE, "One sample", size=5, opacity=0.35, series="")
-    chart.record("One sample", np.tile(POOLS, len(gaps)), gaps)
+    chart.points(beside, gaps, Role.ESTIMATE, "One draw", size=5, opacity=0.35, series="")
+    chart.record("One draw", np.tile(POOLS, len(gaps)), gaps)
     return chart.line(POOLS, gaps.mean(axis=0), Role.ESTIMATE, "Mean", markers=True, error=margin(gaps))
 
 
@@ -39,7 +37,7 @@ def present(settings: Sizes, means: Means) -> Display:
     curves, _ = biopsies.curves(settings.scaling, POOLS, (settings.svm_cost,), settings.seed, settings.draws)
     place = POOLS.index(settings.pool_percent)
     across = Axis("pool, as a share of the table", (5, 55), ticks={pool: f"{pool}%" for pool in POOLS})
-    title = f"Error: mean of {settings.draws} samples"
+    title = f"Error: mean of {settings.draws} draws"
     alt = "The SVM's target error against the size of the pool, for five weightings."
     gaps = 100 * (curves["KMM"] - curves["True weights"])
     charts = [

@@ -37,7 +37,7 @@ class Tables(Settings):
         r"Penalty $\lambda$",
         PENALTIES,
         default=None,
-        help="A large penalty makes the model less flexible. *Automatic* tunes it on each sample, "
+        help="A large penalty makes the model less flexible. *Automatic* tunes it on each draw, "
         "without weights.",
     )
     table: str = table_choice("auto")
@@ -55,7 +55,7 @@ class Tables(Settings):
         default=-1.0,
         help="The value of the first principal component at which rows are most likely to be kept.",
     )
-    long_run: bool = long_run(f"{_LONG_DRAWS} samples", seconds=6)
+    long_run: bool = long_run(f"{_LONG_DRAWS} draws", seconds=6)
     seed: int = random_seed()
 
     @property
@@ -100,7 +100,7 @@ def _path_chart(settings: Tables, study: Study, marked: float) -> Chart:
     table, means = TABLES[settings.table], [values.mean(axis=0) for values in study.errors.values()]
     quantity = "target error rate" if table.is_classification else "target MSE / variance of y"
     chart = Chart(
-        f"{table.title}: {settings.draws} samples",
+        f"{table.title}: {settings.draws} draws",
         Axis("penalty λ (larger: less flexible)", (7e-5, 1.4), log=True),
         Axis(quantity, (0, 1.2 * max(map(max, means)))),
         alt=f"Error on the {table.title} target against the penalty, for four weightings.",
@@ -139,7 +139,7 @@ def present(settings: Tables, means: Mapping[str, float]) -> Display:
     typical = PENALTIES[int(np.median(study.tuned))]
     marked = settings.fixed_penalty or typical
     measure = "error rate" if table.is_classification else "mean squared error divided by the variance of y"
-    help = f"{table.title}: the target's {measure}, averaged over samples."
+    help = f"{table.title}: the target's {measure}, averaged over draws."
     readouts = [Readout(name, ResultPath(means)[name], help, ROLES[name]) for name in means]
     (helps, hurts), (true_helps, true_hurts) = tally(errors, "KMM"), tally(errors, "True weights")
     sentence = (

@@ -53,7 +53,7 @@ def fit_draws(
     kernel, (points, masses) = Gaussian(bandwidth), SCENARIO.quadrature()
     samples = list(SCENARIO.draw_many(DRAWS, n_source, n_target, seed))
     truth, weights, excess = SCENARIO.regression(points)[:, None], [], []
-    for sample in track(samples, "Fitting each sample"):
+    for sample in track(samples, "Fitting each draw"):
         x, y = sample.x_source, sample.y_source
         weights.append(weightings(x, sample.x_target, SCENARIO.ratio(x), bandwidth))
         gram, across = kernel(x), kernel(points, x)
@@ -78,16 +78,16 @@ def present(settings: Toy, study: Study) -> Display:
     ]
     means = [values.mean(axis=0) for values in study.excess.values()]
     chart = Chart(
-        f"Mean of {DRAWS} samples",
+        f"Mean of {DRAWS} draws",
         Axis("penalty λ (larger: less flexible)", (6e-7, 1.7), log=True),
         Axis("excess target risk", (min(map(min, means)) / 2, 2 * max(map(max, means))), log=True),
         alt="Excess target risk against the penalty, with no weights, true weights and two kinds of KMM.",
     ).shade(penalty / 1.3, penalty * 1.3, Role.TRUTH)
     charts = [
-        fit_chart(SCENARIO, sample, fits, title="Fits to the first sample"),
+        fit_chart(SCENARIO, sample, fits, title="Fits to the first draw"),
         add_curves(chart, PENALTIES, study.excess),
     ]
-    help = "The excess target risk, averaged over samples."
+    help = "The excess target risk, averaged over draws."
     readouts = [Readout(name, ResultPath(study).means[name], help, ROLES[name]) for name in excess]
     # Counts, because one wild KMM fit can widen the interval for a mean until it says nothing.
     true_wins, kmm_wins = (wins(excess[key], excess["No weights"]) for key in ("True weights", "KMM"))
@@ -95,7 +95,7 @@ def present(settings: Toy, study: Study) -> Display:
         number(study.excess[key].mean(axis=0).min(), 2) for key in ("No weights", "True weights")
     )
     sentence = (
-        f"True weights help on **{true_wins}** of {DRAWS} samples, and KMM on **{kmm_wins}**. "
+        f"True weights help on **{true_wins}** of {DRAWS} draws, and KMM on **{kmm_wins}**. "
         f"The lowest excess risk is **{plain_best}** with no weights, and **{true_best}** with true weights."
     )
     return Display(charts, readouts, sentence)

@@ -100,7 +100,7 @@ def present(settings: Dimension, result: Sizes) -> Display:
         sentence += " This sample's value is too optimistic, because it has missed the largest weights."
     readouts = [
         Readout("Effective sample size", at.effective[0], "(Σw)² / Σw² in this sample.", Role.TRUE_WEIGHTS),
-        Readout("Median of samples", at.median, f"The median effective sample size of {DRAWS} samples."),
+        Readout("Median of samples", at.median, f"The median effective sample size of {DRAWS} draws."),
         Readout("By the formula", at.by_formula, "The sample size divided by the mean of w².", Role.TRUTH),
         Readout("Mean of w²", at.second_moment, "Over the source distribution. It equals exp(dδ²)."),
         Readout(

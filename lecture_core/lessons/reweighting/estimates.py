@@ -38,12 +38,12 @@ def densities_chart(scenario: Scenario, sample: Sample) -> Chart:
 
 def estimates_chart(result: Estimates, top: float, tallest: float, *, unweighted: bool) -> Chart:
     """Histograms on 0 to ``top``, with room for a bin that holds the share ``tallest``."""
-    alt = f"Histograms of the average loss in {DRAWS} samples, and the exact target risk."
-    across = Axis("estimated risk (last bin includes all above)", (0, top), heading="estimated risk")
+    alt = f"Histograms of the average loss in {DRAWS} draws, and the exact target risk."
+    across = Axis("estimated risk", (0, top))
     chart = Chart(
-        f"Estimates from {DRAWS} samples",
+        f"Estimates from {DRAWS} draws",
         across,
-        Axis("share of samples", (0, tallest), format=".0%"),
+        Axis("share of draws", (0, tallest), format=".0%"),
         alt=alt,
     )
     edges = np.linspace(0, top, 51)
@@ -60,7 +60,7 @@ def mean_readouts(at: ResultPath) -> list[Readout]:
         Readout(
             "Mean estimate",
             at.mean,
-            f"The weighted average loss, averaged over {DRAWS} source samples.",
+            f"The weighted average loss, averaged over {DRAWS} draws.",
             Role.TRUE_WEIGHTS,
         ),
     ]

@@ -82,7 +82,7 @@ def _fits_chart(settings: Study, result: Split) -> Chart:
         "two densities."
     )
     chart = Chart(
-        f"Fits from {_FITS_DRAWN} samples", Axis("x", scenario.x_range), Axis("y", scenario.y_range), alt=alt
+        f"Fits from {_FITS_DRAWN} draws", Axis("x", scenario.x_range), Axis("y", scenario.y_range), alt=alt
     )
     add_densities(chart, scenario, height=0.7, floor=scenario.y_range[0])
     grid = x_grid(scenario, 2 if settings.degree == 1 else 41)
@@ -133,17 +133,17 @@ def tradeoff_display(settings: Study, result: Tradeoff, level: float, noun: str,
             "Variance",
             at.variance,
             "The squared difference between one fit and the mean fit, averaged over the target and "
-            "over samples.",
+            "over draws.",
             Role.SECOND_RIVAL,
         ),
         Readout(
             "Excess risk",
             at.excess,
-            f"The target risk minus the best in class, averaged over {DRAWS} samples.",
+            f"The target risk minus the best in class, averaged over {DRAWS} draws.",
             Role.ESTIMATE,
         ),
         Readout(
-            "Effective sample size", at.effective, "(Σw)² / Σw² of the weights used, averaged over samples."
+            "Effective sample size", at.effective, "(Σw)² / Σw² of the weights used, averaged over draws."
         ),
     ]
     return Display([_fits_chart(settings, here), _error_chart(result, level, across)], readouts, sentence)

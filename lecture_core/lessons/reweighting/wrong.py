@@ -58,7 +58,7 @@ def _bound_chart(settings: Corruption, result: dict[float, Terms]) -> Chart:
     chart.band(levels, here.oracle, sampling, Role.SECOND_RIVAL, "Sampling error", opacity=0.25)
     chart.band(levels, sampling, bound, Role.RIVAL, "Weight error", opacity=0.15)
     chart.line(levels, bound, Role.RIVAL, "Bound")
-    chart.spread(levels, middle(risks), Role.ESTIMATE, "Risk, all samples", opacity=0.25)
+    chart.spread(levels, middle(risks), Role.ESTIMATE, "Risk, all draws", opacity=0.25)
     chart.line(levels, risks[0], Role.ESTIMATE, "Risk", width=3.5)
     chart.points([settings.corruption], [here.bound[0]], Role.RIVAL, size=14, opacity=1)
     chart.points([settings.corruption], [here.risk[0]], Role.ESTIMATE, size=14, opacity=1)
@@ -94,7 +94,7 @@ def present(settings: Corruption, result: dict[float, Terms]) -> Display:
         ),
         Readout("Mean sampling error", at.mean_sampling, "2U, averaged over all the samples."),
         Readout(
-            "Bound held", at.held, "The number of samples in which the risk was at most that sample's bound."
+            "Bound held", at.held, "The number of draws in which the risk was at most that draw's bound."
         ),
     ]
     return Display([weights, _bound_chart(settings, result)], readouts, sentence)
