@@ -86,6 +86,36 @@ def test_nothing_moves_when_plotly_takes_over(page, address, link):
     assert (abs(pictures[0] - pictures[1]) > 50).mean() < 0.001
 
 
+CUT_OFF = """() => [...document.querySelectorAll('.lab-plot')].flatMap((plot) => {
+    const area = plot.querySelector('.nsewdrag').getBoundingClientRect();
+    return [...plot.querySelectorAll('.textpoint text, .shape-group text, .annotation text')].map((text) => {
+        const { left, right } = text.getBoundingClientRect();
+        return [text.textContent, Math.max(area.left - left, right - area.right) > 2];
+    });
+})"""
+
+
+def test_on_a_narrow_chart_labels_move_inside(new_page, address):
+    page = new_page(viewport={"width": 1024, "height": 768})
+    for view, label in (("variance", "Source density"), ("overlap", "no source data:no ratio")):
+        is_cut = dict(move_to(page, f"{address}/reweighting?view={view}").evaluate(CUT_OFF))
+        assert is_cut[label] is False
+
+
+def test_on_a_phone_nothing_covers_the_chart_or_the_reply_to_an_answer(new_page, address):
+    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    visit(page, f"{address}/kmm?view=exercises")
+    expect(page.locator(".lab-front .modebar")).to_have_count(1)
+    expect(page.locator(".lab-front .modebar")).to_be_hidden()
+    expect(page.locator(".lab-front .lab-legend")).to_contain_text("densities not to scale")
+    answer = page.get_by_label("Your answer").first
+    answer.fill("7")
+    answer.evaluate("(input) => input.scrollIntoView({ block: 'end' })")
+    page.keyboard.press("Enter")
+    reply, controls = page.get_by_text("Not yet.").bounding_box(), page.locator(".lab-main").bounding_box()
+    assert reply["y"] + reply["height"] <= controls["y"]
+
+
 def test_the_first_picture_does_not_wait_for_plotly_and_a_first_visit_is_light(new_page, address):
     page, held = new_page(), []
     page.add_init_script("performance.setResourceTimingBufferSize(1000)")

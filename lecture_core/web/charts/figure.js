@@ -3,6 +3,7 @@
 import { assign, element } from "../page/dom.js";
 import { arrange } from "./axes.js";
 import { Handles } from "./handles.js";
+import { keepLabelsInside } from "./labels.js";
 import { Legend } from "./legend.js";
 import { paint } from "./paint.js";
 import { blank } from "./sketch.js";
@@ -27,6 +28,7 @@ export function shownCharts() {
 
 export class Figure {
   #caption = element("figcaption");
+  #key = element("small", { className: "lab-key" });
   #plot = element("div", { className: "lab-plot" });
   #canvas = element("canvas", { className: "lab-sketch" });
   box = element("div", {}, this.#plot, this.#canvas);
@@ -76,14 +78,17 @@ export class Figure {
     if (chart.title !== this.#chart?.title) {
       hidden.clear();
       this.#zoom = null;
-    }
-    if (chart.title !== this.#chart?.title || chart.key !== this.#chart.key) {
-      this.#caption.replaceChildren(`${chart.title} `, element("small", {}, chart.key));
+      this.#caption.replaceChildren(`${chart.title} `);
     }
     this.#chart = chart;
     assign(this.element, { ariaLabel: `${chart.title}. ${chart.alt}` });
     const figure = themed(chart, theme, pointed);
     this.#legend.draw(figure.data);
+    // The key joins the shorter line, where it is less likely to wrap. A title's letters are the wider.
+    const { letters, element: legend } = this.#legend;
+    const line = chart.key && letters && letters < 1.5 * chart.title.length ? legend : this.#caption;
+    assign(this.#key, { textContent: chart.key });
+    if (this.#key.parentNode !== line) line.append(this.#key);
     this.#handles?.show(chart.handles);
     return () => {
       const size = [this.box.clientWidth, this.box.clientHeight];
@@ -132,6 +137,7 @@ export class Figure {
         delete axis.tickvals;
     }
     this.#axes = arrange(layout, size);
+    keepLabelsInside(figure, this.#axes[0]);
     paint(blank(this.#canvas, size[0], size[1]), figure, this.#axes);
     this.#pending = figure;
     this.element.classList.toggle("lab-sketched", true);

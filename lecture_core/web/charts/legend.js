@@ -45,6 +45,8 @@ export class Legend {
   element = element("div", { className: "lab-legend" });
   /** @type {Set<string>} The names of the marks that the visitor has hidden. */
   hidden = new Set();
+  /** About how many letters long it is, with its swatches. */
+  letters = 0;
   #signature = "";
   #onToggle;
 
@@ -64,10 +66,11 @@ export class Legend {
     const signature = JSON.stringify(entries);
     if (signature !== this.#signature) {
       this.#signature = signature;
+      this.letters = entries.reduce((sum, { name }) => sum + name.length + 5, 0);
       this.element.replaceChildren(...entries.map(({ name, marks }) => this.#entry(name, marks)));
     }
-    for (const [index, entry] of [...this.element.children].entries()) {
-      assign(entry, { ariaPressed: String(!this.hidden.has(entries[index].name)) });
+    for (const [index, { name }] of entries.entries()) {
+      assign(this.element.children[index], { ariaPressed: String(!this.hidden.has(name)) });
     }
   }
 

@@ -99,6 +99,7 @@ export interface Annotation {
   yanchor?: string;
   xshift?: number;
   yshift?: number;
+  showarrow?: boolean;
 }
 
 export interface Layout {

@@ -95,6 +95,11 @@ function problemSection(app, { lesson, views }, { id, title, view, variants }) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
+    check();
+    status.scrollIntoView({ block: "nearest" });
+  };
+
+  function check() {
     const { kind, feedback } = judge(attempt.problem, input.value);
     if (kind === "unread") return say(status, "failure", feedback);
     if (kind === "right") {
@@ -108,7 +113,8 @@ function problemSection(app, { lesson, views }, { id, title, view, variants }) {
     if (!attempt.isTried) solutionFold.open = false;
     keep({ isTried: true });
     drawSolution();
-  };
+  }
+
   draw();
   return root;
 }
