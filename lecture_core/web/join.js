@@ -11,6 +11,9 @@ const OFFLINE = "The connection is lost. Trying again…";
 const NO_ROOM =
   "This room is not open. Check the code. If it is right, the server may have been restarted: " +
   "this page joins by itself when the lecturer opens the vote again.";
+const ROOM_GONE =
+  "The room is not open any more: the lecturer has ended it, or the server was restarted. " +
+  "After a restart, this page joins again by itself.";
 
 const code = (new URLSearchParams(location.search).get("code") ?? "").replace(/[^a-z]/gi, "").toUpperCase();
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -25,6 +28,7 @@ let given = null;
 /** @type {Answer | null} The one that the room has confirmed. */
 let confirmed = null;
 let isSending = false;
+let hasJoined = false;
 let waiting = new AbortController();
 
 /** A random name for this phone in this room. Its tabs share it, so that it votes once. */
@@ -184,7 +188,7 @@ async function answer(value) {
       if (content) showPicture(content);
       showState();
     } else {
-      say(status === 404 ? NO_ROOM : content.refusal, "warning");
+      say(status === 404 ? ROOM_GONE : content.refusal, "warning");
       await pause(RETRY_MS / 2);
     }
   }
@@ -206,9 +210,11 @@ async function follow() {
       /** @type {PhoneView} */
       const view = content;
       state = view.state;
+      hasJoined = true;
       show(view.poll);
     } else {
-      say(status === 404 ? NO_ROOM : content.refusal, "warning");
+      const absent = hasJoined ? ROOM_GONE : NO_ROOM;
+      say(status === 404 ? absent : content.refusal, "warning");
       await pause(RETRY_MS);
     }
   }

@@ -169,13 +169,19 @@ def test_a_restart_is_named_and_no_vote_is_lost(person):
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
     with running_app(port=port):
         expect(page.get_by_role("alert")).to_contain_text("restarted")
-        expect(awake.get_by_role("status")).to_contain_text("restarted")
+        expect(awake.get_by_role("status")).to_contain_text("not open any more")
         page.keyboard.press("PageDown")
         count(page).to_contain_text("1 vote")
         asleep.context.set_offline(False)
         count(page).to_contain_text("2 votes")
         page.keyboard.press("PageDown")
         expect(page.locator(".lab-share")).to_have_text(["50%", "0%", "50%"])
+        page.keyboard.press("PageDown")
+        vote(awake, "B", "Second vote")
+    # With the second vote lost for good, the first still shows beside the answer.
+    button(page, "Show the answer").click()
+    expect(page.locator(".lab-share")).to_have_text(["50%", "0%", "50%"])
+    expect(button(page, "Save the totals")).to_be_visible()
 
 
 def test_behind_nginx_every_phone_finds_the_rooms_process(person, tmp_path):
@@ -239,3 +245,66 @@ def test_a_lecturers_own_material_is_written_presented_read_and_printed(new_page
     move_to(page, f"{address}/tour?view=card")
     page.get_by_role("link", name="See all tours").click()
     expect(button(page, "Present")).to_be_visible()
+
+
+DETOURS = """
+version = 2
+title = "Detours"
+[[stops]]
+prompt = "How is the pace?"
+options = ["Slow", "Fast"]
+card = "## Heading"
+vote = true
+[[stops]]
+link = "reweighting?view=fit&degree=1"
+vote = true
+[[stops]]
+link = "reweighting?view=fit&degree=3"
+vote = true
+[[stops]]
+link = "reweighting?view=variance"
+vote = true
+"""
+
+
+def test_an_opinion_poll_two_sets_of_samples_and_a_stop_with_nothing_to_vote_on(person, address, tmp_path):
+    (tmp_path / "tour.toml").write_text(DETOURS)
+    page = visit(person(), f"{address}/tour")
+    page.get_by_label("Load a file").set_input_files(tmp_path / "tour.toml")
+    last = page.locator(".lab-stops > li").nth(3)
+    expect(last).to_contain_text("nothing to vote on")
+    last.get_by_role("combobox", name="Question").select_option("tails")
+    expect(page.get_by_text("nothing to vote on")).to_have_count(0)
+    last.get_by_role("combobox", name="Question").select_option("")
+
+    button(page, "Present").click()
+    expect(button(arrived(page), "Open the vote")).to_be_visible()
+    heading, prompt = (page.locator(f".lab-asked {part}").bounding_box() for part in ("h2", ".lab-prompt"))
+    assert heading["x"] == pytest.approx(prompt["x"], abs=1)
+    (phone,) = join(person, press(page, "PageDown"), 1)
+    vote(phone, "A")
+    expect(press(page, "PageDown").locator(".lab-share")).to_have_text(["100%", "0%"])
+    expect(page.locator(".lab-discuss")).to_have_count(0)
+
+    shown = page.locator(".lab-class")
+    for degree, returns in (("1", "Return to their settings"), ("3", "Close the vote")):
+        press(page, "PageDown").wait_for_url(f"**degree={degree}**")
+        expect(button(page, "Open the vote")).to_be_visible()
+        press(page, "PageDown")
+        button(phone, "Draw my sample").click()
+        count(page).to_contain_text("1 sample")
+        expect(shown).to_be_visible()
+        link = link_of(page)
+        lead_slider(page).press("Home")
+        expect(page.locator(".lab-room")).to_contain_text("settings from before your change")
+        expect(shown).to_have_count(0)
+        assert not misfits(arrived(page))
+        button(page, returns).click()
+        expect(shown).to_be_visible()
+        assert link_of(page) == link
+        if degree == "1":
+            count(press(page, "PageDown")).to_have_text("1 sample")
+        expect(page.locator(".lab-no-vote")).to_be_hidden()
+
+    expect(press(page, "PageDown").get_by_text("No vote: this stop has no question")).to_be_in_viewport()
+    assert not misfits(page)

@@ -52,6 +52,7 @@ def open_and_close_vote(page):
     """With no phones in the hall, a stop's vote takes one press to open. The next goes on."""
     press(page, "PageDown").locator(".lab-join").wait_for()
     found = misfits(page)
+    page.wait_for_timeout(700)  # any sooner, and it would count as a double press
     press(page, "PageDown").locator(".lab-join").wait_for(state="detached")
     return found + misfits(arrived(page))
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
+import { whyNoVote } from "../../lecture_core/web/core/asking.js";
 import { Trouble } from "../../lecture_core/web/core/host.js";
 import { parse } from "../../lecture_core/web/core/store.js";
 import { VOTES } from "../../lecture_core/web/core/votes.js";
@@ -65,11 +66,14 @@ test("the clicker opens, closes, opens, closes, reveals and goes on, also over a
   assert.equal(await press(), "mmd open");
 });
 
-test("a hall with no phones costs one press, and other questions none", async () => {
-  const { server, press } = lecture();
+test("a hall with no phones costs one press, and a double press gives no answer away", async ({ mock }) => {
+  mock.timers.enable({ apis: ["Date"], now: 1e12 });
+  const { tab, server, press } = lecture();
   server.voters = 0;
-  const seen = [await press(), await press(), await press(), await press()];
-  assert.deepEqual(seen, ["kmm open", "kmm answer", "mmd", "mmd answer"]);
+  tab.app.clicker.step(1);
+  assert.deepEqual([await press(), await press()], ["kmm open", "kmm open"]);
+  mock.timers.tick(1000);
+  assert.deepEqual([await press(), await press(), await press()], ["kmm answer", "mmd", "mmd answer"]);
 });
 
 test("a refusal is named, and does not hold up the lecture", async () => {
@@ -136,4 +140,11 @@ test("the totals of version 1 open whole, and old ones expire", () => {
   const storage = new FakeStorage();
   storage.setItem(VOTES.key, JSON.stringify({ ...JSON.parse(text), usedAt: 1 }));
   assert.deepEqual(new Tab(storage).app.votes.all, []);
+});
+
+test("with no server, a stop with a vote says why it takes none", async () => {
+  assert.equal(whyNoVote(lecture().tab.app), "");
+  const { tab, press } = lecture(null);
+  assert.match(whyNoVote(tab.app), /needs the live app/);
+  assert.deepEqual([await press(), await press(), whyNoVote(tab.app)], ["kmm answer", "mmd", ""]);
 });

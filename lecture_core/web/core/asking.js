@@ -85,6 +85,14 @@ export function hasAnswer({ right, explanation }) {
 }
 
 /**
+ * How many votes the clicker takes. Only a question with a right answer is discussed and put again.
+ * @param {Ask} ask
+ */
+export function roundsOf({ right }) {
+  return right >= 0 ? 2 : 1;
+}
+
+/**
  * The stop's questions, and then this view's.
  * @param {App} app
  */
@@ -120,4 +128,21 @@ export function openingAsk(app, stop) {
   if (ownAsk(app, stop)) return OWN;
   if (stop.question) return `${stop.lesson}.${stop.question}`;
   return stop.vote ? ACTIVITY : null;
+}
+
+/**
+ * Why the clicker opens no vote at this stop, though it has Vote ticked. Otherwise it is empty.
+ * @param {App} app
+ */
+export function whyNoVote(app) {
+  const { guide, host, picture, material } = app;
+  const { stop } = guide;
+  if (!stop?.vote) return "";
+  if (!host.server) return "This stop's vote needs the live app.";
+  const isComing = (stop.opening && !picture?.frameOfView) || (stop.prompt && !material.of(stop).prompt);
+  if (isComing || openingAsk(app, stop) !== ACTIVITY || activityAsk(app)) return "";
+  const wayOut = questionsHere(app).length
+    ? "Press Ask to put a question."
+    : "Give it one on the Tours page.";
+  return `No vote: this stop has no question, and no class samples or attempts. ${wayOut}`;
 }

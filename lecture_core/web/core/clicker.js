@@ -1,6 +1,6 @@
 // The clicker: one press a stop. It remembers each picture that it left, so that it can return there.
 
-import { ACTIVITY, currentAsk, hasAnswer, openingAsk, OWN } from "./asking.js";
+import { ACTIVITY, currentAsk, hasAnswer, openingAsk, OWN, roundsOf } from "./asking.js";
 import { PRESETS } from "./course.js";
 import { linkOf } from "./links.js";
 
@@ -9,9 +9,11 @@ import { linkOf } from "./links.js";
  * @import { App } from "./app.js"
  * @import { Tour } from "./course.js"
  * @import { Step } from "./tab.js"
+ * @import { Poll } from "./votes.js"
  */
 
 const MOST_STEPS = 150;
+const DOUBLE_PRESS_MS = 600;
 
 export class Clicker {
   /** @type {Set<string>} */
@@ -26,6 +28,8 @@ export class Clicker {
   #isVoting = false;
   /** The topic on which the last press could not open a vote. */
   #refused = "";
+  /** When a press last opened a vote. */
+  #openedAt = 0;
   #app;
 
   /** @param {App} app */
@@ -54,7 +58,9 @@ export class Clicker {
     const { tab, guide } = this.#app;
     const id = tab.memory.asked?.id;
     if (id === OWN) return `${this.tour.name} ${guide.stop?.key}`;
-    return id === ACTIVITY ? `${ACTIVITY} ${guide.here?.id}` : (id ?? "");
+    if (id !== ACTIVITY) return id ?? "";
+    // Two stops may show one view with different settings.
+    return [ACTIVITY, guide.here?.id, guide.stop?.key].filter(Boolean).join(" ");
   }
 
   /** @param {string | null} id Of what to put to the class. */
@@ -73,6 +79,23 @@ export class Clicker {
     const { prompt, options, right, activity } = question;
     const label = ["First vote", "Second vote"][votes.on(topic).length] ?? "Another vote";
     return votes.open(topic, { label, prompt, options, link: activity ? tab.path : "" }, right);
+  }
+
+  async closeVote() {
+    await this.#app.votes.close();
+    this.returnToClass();
+  }
+
+  /** The picture on which the class has worked, if the lecturer has changed its settings since. */
+  get classLink() {
+    const { votes, tab } = this.#app;
+    const links = this.question?.activity ? votes.on(this.topic).map(({ request }) => request.link) : [];
+    return links.includes(tab.path) ? undefined : links.at(-1);
+  }
+
+  returnToClass() {
+    const { tab } = this.#app;
+    if (this.classLink) tab.open(this.classLink, { asked: tab.memory.asked });
   }
 
   /** The answer and its experiment, or else the next stop. */
@@ -151,20 +174,37 @@ export class Clicker {
     const { question, topic } = this;
     if (!question || tab.memory.asked?.revealed || !host.server) return this.goOn();
     const polls = votes.on(topic);
-    const isOpen = polls.at(-1)?.isOpen;
+    const latest = polls.at(-1);
+    const isOpen = latest?.isOpen;
     const isWanted = question.activity || guide.stop?.vote || votes.isInUse;
-    const isDue = isWanted && polls.length < (question.activity ? 1 : 2) && this.#refused !== topic;
+    const isDue = isWanted && polls.length < roundsOf(question) && this.#refused !== topic;
     if (!isOpen && !isDue) return this.goOn();
 
     const closes = isOpen && !votes.isLost;
     this.#isVoting = true;
     await votes.busy;
-    await (closes ? votes.close() : this.openVote());
+    if (!closes) {
+      await this.openVote();
+      this.#openedAt = Date.now();
+    } else if (!(await this.#isDoublePress(latest))) {
+      await this.closeVote();
+    }
     this.#isVoting = false;
     // Neither a refusal nor a hall with no phones may hold up the lecture.
     this.#refused = votes.trouble ? topic : "";
     if (closes && votes.on(topic).length < polls.length && topic === this.topic) this.goOn();
     this.#takeWaiting();
+  }
+
+  /**
+   * It would close the vote before anyone could take part, and so give away the answer.
+   * @param {Poll} poll
+   */
+  async #isDoublePress(poll) {
+    const { votes } = this.#app;
+    if (Date.now() - this.#openedAt > DOUBLE_PRESS_MS) return false;
+    await votes.refresh(poll);
+    return !votes.tallies.get(poll.id)?.voters;
   }
 
   /** Only a vote that this tab has left: another tab may be opened while the class votes. */

@@ -1,6 +1,6 @@
 // Projector mode: the clicker's bar and the drawer of controls. A page with no stage is a title card.
 
-import { ACTIVITY, activityAsk, hasAnswer, questionsHere } from "../core/asking.js";
+import { ACTIVITY, activityAsk, hasAnswer, questionsHere, whyNoVote } from "../core/asking.js";
 import { fillChooser } from "../course/tour-links.js";
 import { actionButton, assign, element, find, findAll, onActions } from "../page/dom.js";
 import { mountClassPicture } from "./class-picture.js";
@@ -20,6 +20,7 @@ export function mountProjector(app, root, signal) {
   const panel = new QuestionPanel(app, root, signal);
   const title = element("h2");
   const caption = element("p", { className: "lab-caption" });
+  const noVote = element("p", { className: "lab-no-vote", role: "status" });
   const count = element("span", { role: "status" });
   const select = element("select", { ariaLabel: "Tour", onchange: () => guide.choose(select.value) });
   const back = actionButton("back", "Back");
@@ -40,9 +41,10 @@ export function mountProjector(app, root, signal) {
     find(stage, ".lab-desk").append(bar);
     stage.append(panel.element);
     mountClassPicture(app, stage, signal);
-    find(stage, ".lab-asides").prepend(caption);
+    find(stage, ".lab-asides").prepend(caption, noVote);
   } else {
     const hint = element("p", { className: "lab-hint" }, "Exit opens this page.");
+    bar.prepend(noVote);
     root.append(element("div", { className: "lab-card" }, title, caption, panel.element, hint, bar));
   }
 
@@ -67,6 +69,7 @@ export function mountProjector(app, root, signal) {
     assign(ask, { disabled: !questionsHere(app).length, ariaPressed: String(isAsking) });
     const isActive = Boolean(question?.activity);
     assign(activity, { hidden: !offered, textContent: `Class ${offered}`, ariaPressed: String(isActive) });
+    assign(noVote, { textContent: asked?.revealed ? "" : whyNoVote(app) });
     if (select.value !== tour.name) fillChooser(select, [...course.tours, course.presets], tour.name);
     if (stage) {
       // An answer loads its own picture, which the stop's caption does not describe.

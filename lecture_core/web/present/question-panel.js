@@ -52,7 +52,8 @@ export class QuestionPanel {
     const card = stop ? material.of(stop).card : "";
     const polls = question?.options.length ? votes.on(topic) : [];
     // While the class votes, an earlier split would lead it.
-    const results = polls.at(-1)?.isOpen ? [] : polls.slice(-2);
+    const isVoting = polls.at(-1)?.isOpen && !isRevealed;
+    const results = isVoting ? [] : polls.filter(({ isOpen }) => !isOpen).slice(-2);
     const signature = JSON.stringify([question, isRevealed, card, results]);
     if (signature !== this.#drawn) {
       this.#drawn = signature;

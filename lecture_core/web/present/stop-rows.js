@@ -2,7 +2,7 @@
 
 import { linkOf, pick } from "../core/links.js";
 import { stopLink } from "../course/tour-links.js";
-import { button, element } from "../page/dom.js";
+import { assign, button, element } from "../page/dom.js";
 import { ownFields } from "./own-fields.js";
 
 /**
@@ -17,6 +17,9 @@ import { ownFields } from "./own-fields.js";
  * @property {(stop: Stop, index: number, label: string) => void} move By the button of that label.
  * @property {(stop: Stop, index: number) => void} remove
  */
+
+const NOTHING_TO_VOTE_ON =
+  "There is nothing to vote on: this stop offers no class samples or attempts. Give it a question.";
 
 /**
  * @param {string} label
@@ -109,8 +112,44 @@ function voteField(stop, editor) {
   const box = element("input", { type: "checkbox", checked: Boolean(stop.vote) });
   box.onchange = () => editor.describe(stop, { vote: box.checked });
   const words =
-    " The clicker opens a vote on its question. With no question, everyone draws a sample or tries it by hand.";
+    " The clicker opens a vote on its question. With no question, everyone draws a sample or tries it by hand, if the picture allows.";
   return element("label", {}, "Vote", element("small", {}, box, words));
+}
+
+/**
+ * Whether Vote is ticked with nothing to vote on. Only its frame tells what a picture offers the class.
+ * @param {App} app
+ * @param {Stop} stop
+ */
+async function isVoteEmpty({ frames }, { vote, question, prompt, opening, lesson, picture }) {
+  if (!vote || question || prompt) return false;
+  if (!opening) return true;
+  const frame = await frames.fetch(lesson, linkOf(picture), {}).catch(() => null);
+  return Boolean(frame && !frame.activity);
+}
+
+/**
+ * A warning of that, and an editor that keeps the warning up to date.
+ * @param {App} app
+ * @param {Stop} stop
+ * @param {StopEditor} editor
+ */
+function watchVote(app, stop, editor) {
+  const warning = element("p", { className: "lab-remark lab-warning", role: "status" });
+  let typed = stop;
+  async function check() {
+    const checked = typed;
+    const isEmpty = await isVoteEmpty(app, checked);
+    if (checked === typed) assign(warning, { textContent: isEmpty ? NOTHING_TO_VOTE_ON : "" });
+  }
+  /** @type {StopEditor["describe"]} */
+  const describe = (_, fields) => {
+    editor.describe(stop, fields);
+    typed = { ...typed, ...fields };
+    check();
+  };
+  check();
+  return { warning, editor: { ...editor, describe } };
 }
 
 /**
@@ -153,11 +192,12 @@ function tools({ stops }, index, editor) {
  * @param {Tour} tour
  * @param {number} index
  * @param {ToursData} known
- * @param {StopEditor | null} editor None for a tour that is only read.
+ * @param {StopEditor | null} editing None for a tour that is only read.
  */
-export function stopRow(app, tour, index, { controls, questions, longest }, editor) {
+export function stopRow(app, tour, index, { controls, questions, longest }, editing) {
   const stop = tour.stops[index];
-  if (!editor) return element("li", {}, stopLink(app, tour, index, stop.title), element("p", {}, stop.note));
+  if (!editing) return element("li", {}, stopLink(app, tour, index, stop.title), element("p", {}, stop.note));
+  const { warning, editor } = watchVote(app, stop, editing);
   const usual = app.course.placeOf(stop.link) ?? stop;
   const text = (/** @type {string} */ label, /** @type {"title" | "note"} */ key) => {
     const properties = { value: stop.own[key] ?? "", maxLength: longest[key], placeholder: usual[key] };
@@ -181,6 +221,7 @@ export function stopRow(app, tour, index, { controls, questions, longest }, edit
       : "",
     stop.opening ? chartField(app, stop, editor) : "",
     voteField(stop, editor),
+    warning,
     controls[stop.id] ? controlsField(stop, applying, editor) : "",
     ownFields(app, stop, longest, (fields) => editor.describe(stop, fields)),
   );

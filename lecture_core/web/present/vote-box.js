@@ -1,5 +1,6 @@
 // The presenter's controls for a vote, the way to join it, and the count.
 
+import { roundsOf } from "../core/asking.js";
 import { pause } from "../core/follower.js";
 import { askFirst } from "../page/dialog.js";
 import { actionButton, assign, element, onActions, singleClick } from "../page/dom.js";
@@ -15,6 +16,7 @@ import { saveTotals } from "./totals.js";
 
 const COUNT_EVERY_MS = 300;
 const DISCUSS = "Find someone who chose differently, and convince them. Then we vote again.";
+const MOVED = "The class has the settings from before your change.";
 const NOUNS = { samples: "sample", attempts: "attempt", question: "vote" };
 
 export class VoteBox {
@@ -46,7 +48,8 @@ export class VoteBox {
     const actions = {
       // These take each other's places, so a second click would land on another.
       "open-vote": singleClick(() => clicker.openVote()),
-      "close-vote": singleClick(() => votes.close()),
+      "close-vote": singleClick(() => clicker.closeVote()),
+      "class-settings": singleClick(() => clicker.returnToClass()),
       reveal: singleClick(() => clicker.goOn()),
       "save-totals": singleClick(() => saveTotals(votes.all)),
       "end-room": singleClick(() => askFirst(app, root, ending, () => votes.end())),
@@ -80,10 +83,17 @@ export class VoteBox {
 
     const labels = buttons.map(({ textContent }) => textContent);
     const state = [question?.id, poll?.id, poll?.isOpen, isRevealed, votes.trouble, votes.all.length];
-    const signature = JSON.stringify([state, labels, this.#qr.link, Boolean(this.#qr.code)]);
+    const signature = JSON.stringify([
+      state,
+      labels,
+      Boolean(clicker.classLink),
+      this.#qr.link,
+      Boolean(this.#qr.code),
+    ]);
     if (signature === this.#drawn) return;
     this.#drawn = signature;
-    this.#trouble.textContent = votes.trouble;
+    // A lost vote is no concern of the next question.
+    this.#trouble.textContent = votes.isLost && !poll?.isOpen ? "" : votes.trouble;
     const isLive = question && host.server;
     this.element.replaceChildren(
       ...(isLive ? this.#content(question, poll, isRevealed) : []),
@@ -105,14 +115,16 @@ export class VoteBox {
   #content(question, poll, isRevealed) {
     const { votes, clicker } = this.#app;
     if (isRevealed) return [];
-    if (poll?.isOpen) return [this.#wayToJoin(), this.#trouble];
+    const moved = clicker.classLink ? element("p", { className: "lab-remark lab-warning" }, MOVED) : "";
+    if (poll?.isOpen) return [this.#wayToJoin(), moved, this.#trouble];
     if (!poll) {
       // Once phones have voted, they can evidently reach the address.
       const innerHTML = votes.isInUse ? "" : (this.#qr.code?.warning ?? "");
       return [element("p", { className: "lab-remark lab-warning", innerHTML }), this.#trouble];
     }
-    const isBetween = !question.activity && votes.on(clicker.topic).length === 1;
-    return [this.#count, isBetween ? element("p", { className: "lab-discuss" }, DISCUSS) : "", this.#trouble];
+    const isBetween = votes.on(clicker.topic).length < roundsOf(question);
+    const discuss = isBetween ? element("p", { className: "lab-discuss" }, DISCUSS) : "";
+    return [this.#count, discuss, moved, this.#trouble];
   }
 
   #wayToJoin() {
@@ -138,15 +150,16 @@ export class VoteBox {
    * @param {boolean} isRevealed
    */
   #buttons(poll, isRevealed) {
-    const { votes } = this.#app;
+    const { votes, clicker } = this.#app;
     const main =
       poll?.isOpen && !votes.isLost
         ? actionButton("close-vote", "Close the vote")
         : actionButton("open-vote", poll ? "Open the vote again" : "Open the vote");
     main.className = "lab-primary";
-    const hasTotals = !poll?.isOpen && votes.all.some(({ isOpen }) => !isOpen);
+    const hasTotals = (isRevealed || !poll?.isOpen) && votes.all.some(({ isOpen }) => !isOpen);
     return [
       ...(isRevealed ? [] : [main]),
+      ...(clicker.classLink ? [actionButton("class-settings", "Return to their settings")] : []),
       ...(hasTotals
         ? [actionButton("save-totals", "Save the totals"), actionButton("end-room", "End the room")]
         : []),
