@@ -45,7 +45,7 @@ SECONDS, POSITIONS_A_SECOND, MOUSE_HERTZ = 3, 60, 125
 
 # At each frame of the screen, notes the time if a chart has changed, and if another frame is on show.
 _RECORD = """async (host) => {
-    const { picture } = (await import(host)).app;
+    const { picture } = host ? (await import(host)).app : { picture: {} };
     const row = document.querySelector(".lab-picture .lab-charts");
     const seen = (window.seen = { moves: [], repaints: [], frames: [] });
     let [paints, frame] = [row.dataset.paints, picture.frame];
@@ -91,7 +91,8 @@ def drag_rates(
 ) -> dict[str, float]:
     """Repaints and frames a second, until the last move. ``crossing`` is the time for one way."""
     page.wait_for_timeout(200)
-    page.evaluate(_RECORD, f"/{scripts_path()}/hosts/streamlit.js")
+    is_export = page.locator(".lab-copy").count() > 0  # only its repaints are counted
+    page.evaluate(_RECORD, "" if is_export else f"/{scripts_path()}/hosts/streamlit.js")
     started = time.perf_counter()
     while (elapsed := time.perf_counter() - started) < SECONDS:
         time.sleep(1 / MOUSE_HERTZ)

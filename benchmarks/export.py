@@ -1,5 +1,10 @@
-"""The whole course's export: its time, its size and its lead sliders. ``python -m benchmarks.export``."""
+"""The whole course's export: its time, its size and its lead sliders. ``python -m benchmarks.export [COPY]``.
 
+With a name, it leaves a copy in that new folder, for ``first_picture.py``.
+"""
+
+import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -22,6 +27,8 @@ def main() -> None:
         export(Path(folder))
         size = sum(path.stat().st_size for path in Path(folder).rglob("*"))
         print(f"{time.perf_counter() - started:.0f} s, {size / 1e6:.0f} MB")
+        if len(sys.argv) > 1:
+            shutil.copytree(folder, sys.argv[1])
         page = launch(playwright, f"--remote-debugging-port={port}").new_page(viewport=LAPTOP)
         with mouse_of(page, port) as mouse:
             for name in ("index", "reweighting", *METHODS):

@@ -90,4 +90,13 @@ def site_data(plotly: str, *, files: str = "", views: Iterable[str] = (), server
 def page(entry: outline.Entry, site: Site, **inlined: str) -> str:
     """A site with no folder of files has its ``styles``, ``modules`` and ``notices`` in the page."""
     shared = {"groups": outline.groups(), "icon": asset("icon.svg"), "startup": asset("startup.js")}
-    return str(render("export/page.html", title=entry.window_title, site=site, **shared, **inlined))
+    return str(
+        render(
+            "export/page.html",
+            title=entry.window_title,
+            site=site,
+            fonts=libraries.text_fonts(),
+            **shared,
+            **inlined,
+        )
+    )

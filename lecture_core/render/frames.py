@@ -53,8 +53,8 @@ def displayed_part(
 ) -> DisplayPart:
     view, settings = picture.view, picture.settings
     shown = display_part(display, with_data)
-    if found := {**display.tuned, **display.chosen}:
-        controls = settings.controls()
+    controls = settings.controls()  # a goal has only some of its view's
+    if found := {name: v for name, v in {**display.tuned, **display.chosen}.items() if name in controls}:
         shown["untuned"] = {name: controls[name].spell(controls[name].clamp(v)) for name, v in found.items()}
     if activity := activity_of(view, display):
         shown["activity"] = activity

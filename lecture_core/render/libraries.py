@@ -43,10 +43,10 @@ def streamlit_code() -> dict[str, Path]:
     return {path.relative_to(_static().parent).as_posix(): path for path in paths}
 
 
-def font_path(name: str) -> str:
-    """Where Streamlit serves the font whose file's name begins so."""
-    (found,) = (_static() / "media").glob(f"{name}*.woff2")
-    return f"static/media/{found.name}"
+def text_fonts() -> list[str]:
+    """The files' names. A page asks for them at once, so that its text does not move when they come."""
+    starts = ("SourceSansVF-Upright", "SourceSerifVariable-Roman")
+    return [path.name for start in starts for path in (_static() / "media").glob(f"{start}*.woff2")]
 
 
 def katex_path() -> str:

@@ -20,7 +20,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 from lecture_core.render.assets import asset, scripts, scripts_path
-from lecture_core.render.libraries import font_path, katex_path, streamlit_code
+from lecture_core.render.libraries import katex_path, streamlit_code, text_fonts
 
 #: Parts of Streamlit's page. Style sheets write ``:--name``, and scripts are handed this table. The
 #: scripts also rely on this: on a ``popstate`` event, Streamlit runs the page that the address names.
@@ -55,7 +55,6 @@ _NO_ICON_FONT = """<style>
 }
 [data-testid=stExpandSidebarButton] { width: auto !important; &::before { content: "Lessons" } }
 </style>"""
-_EARLY_FONTS = ("SourceSansVF-Upright", "SourceSerifVariable-Roman")
 
 
 @cache
@@ -90,7 +89,7 @@ def shell() -> str:
     before, after = _index().split("<head>")
     wanted = "".join(f'<link rel="modulepreload" href="./{path}">' for path in _early_scripts())
     wanted += "".join(
-        f'<link rel="preload" as="font" crossorigin href="./{font_path(name)}">' for name in _EARLY_FONTS
+        f'<link rel="preload" as="font" crossorigin href="./static/media/{name}">' for name in text_fonts()
     )
     after = after.replace("</head>", f"{wanted}{_NO_ICON_FONT}</head>")
     startup = f'<script data-connected="{SELECTORS["connected"]}">{asset("startup.js")}</script>'

@@ -80,7 +80,9 @@ def _settings(view: AnyView, link: Mapping[str, str]) -> tuple[Settings, tuple[s
         try:
             asked = control.parse(link[name].strip())
         except ValueError:
-            notes[name] = f"*{control.label}* is at its default: this view has no such value."
+            notes[name] = (
+                f"*{control.label}* is at its default: this view does not offer the value that was asked for."
+            )
             continue
         values[name] = control.clamp(asked)
         if values[name] != asked:

@@ -58,8 +58,8 @@ def _wins(works: Sequence[Work], names: Sequence[str]) -> str:
         f" In {len(works) - len(pairs):,} more, there was no weighted fit." if len(pairs) < len(works) else ""
     )
     return (
-        f"Weighting lowered the target risk in **{wins:,}** of the class's **{len(pairs):,}** "
-        f"samples.{missing}"
+        f"Weighting lowered the target risk in **{wins:,}** of **{len(pairs):,}** "
+        f"sample{'' if len(pairs) == 1 else 's'}.{missing}"
     )
 
 
@@ -87,7 +87,7 @@ def class_attempts(picture: Picture, works: Sequence[Work]) -> Display:
         _median(f"{label}: the class's median", reached, Role.ESTIMATE),
         Readout(f"{label}, solver", best, display.readouts[1].help, Role.RIVAL),
     ]
-    sentence = f"**{met:,}** of the **{len(works):,}** attempts met the goal of {goal_text(result.goal)}."
+    sentence = f"Attempts that met the goal of {goal_text(result.goal)}: **{met:,}** of **{len(works):,}**."
     return Display([lines, histogram], readouts, sentence)
 
 

@@ -113,7 +113,7 @@ def test_a_whole_lecture(new_page, person, address):
     for phone in (one, two, three):
         button(phone, "Draw my sample").click()
         expect(phone.locator("#chart > svg")).to_be_visible()
-    expect(page.locator(".lab-class")).to_contain_text("of the class's 3 samples")
+    expect(page.locator(".lab-class")).to_contain_text("of 3 samples")
     own = one.locator("#sentence").inner_text()
     one.reload()
     expect(one.locator("#sentence")).to_have_text(own)

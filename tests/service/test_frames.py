@@ -82,3 +82,7 @@ def test_the_values_that_a_drag_holds_give_the_same_picture_on_the_same_sample(l
         *(json.loads(each["charts"][1]["figure"])["data"] for each in (tuned, held)), strict=True
     ):
         assert one["y"] == pytest.approx(other["y"], abs=1e-3)
+
+
+def test_a_goal_with_only_some_of_its_views_automatic_settings_has_a_frame():
+    assert "failed" not in ask("/lab-frames/histogram?view=exercises").json

@@ -132,7 +132,9 @@ def test_it_says_when_the_variance_is_infinite(sd, finite):
 def test_a_malformed_problem_falls_back_with_a_note(text):
     picture = decode(KMM, {"scenario": "own", "knots": text, "noise": "0.5"})
     assert picture.settings == KMM.views[0].settings(scenario="own", noise=0.5)
-    assert picture.notes == ("*Your curve* is at its default: this view has no such value.",)
+    assert picture.notes == (
+        "*Your curve* is at its default: this view does not offer the value that was asked for.",
+    )
 
 
 def test_its_link_and_its_script_reproduce_it():

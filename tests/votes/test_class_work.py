@@ -63,7 +63,7 @@ def test_the_solvers_own_heights_meet_the_goal_and_doing_nothing_does_not(name):
     page, picture = outline.entry(name), decode(outline.lesson(name), {"view": "hand"})
     best = picture.view.run(replace(picture.settings, reveal=True)).solver.heights
     works = [own_attempt(page, picture, heights)[0] for heights in (tuple(best), None, (0.0,) * len(best))]
-    assert class_attempts(picture, works).sentence.startswith("**1** of the **3** attempts")
+    assert class_attempts(picture, works).sentence.endswith("**1** of **3**.")
 
 
 def offered():
@@ -98,5 +98,5 @@ def test_the_lectures_class_samples_show_that_weights_add_variance():
             assert np.median(other) > np.median(one)
     assert np.ptp(np.quantile(weighted, [0.05, 0.95])) > 1.5 * np.ptp(np.quantile(plain, [0.05, 0.95]))
     display = class_samples(stop.picture, works)
-    assert f"**{np.sum(weighted < plain)}** of the class's **300**" in display.sentence
+    assert f"**{np.sum(weighted < plain)}** of **300**" in display.sentence
     assert display.readouts[1].text.startswith(number(float(np.median(weighted))))
