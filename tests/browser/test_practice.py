@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from lecture_core import outline
@@ -30,7 +29,6 @@ def option(box, answers, correct):
     return box.locator("div > button").nth(texts.index(formula))
 
 
-@pytest.mark.quick
 def test_a_problem_opens_its_solution_after_an_attempt_and_has_ever_new_numbers(new_page, address):
     page = visit(new_page(), f"{address}/?view=exercises")
     work, kind = page.locator("[data-exercise=work]"), START.problems[0]
