@@ -13,7 +13,7 @@ from lecture_core.teaching.settings import Settings, declared
 from lecture_core.teaching.view import AnyView
 
 EXERCISES = "exercises"
-_NOT_MET = "**Optional goal (explained at the end of the text): not met yet.**"
+_NOT_MET = "**Optional goal (explained at the end of the text): not yet met.**"
 
 
 @dataclass(frozen=True)
