@@ -65,7 +65,8 @@ def _wins(works: Sequence[Work], names: Sequence[str]) -> str:
 
 def class_attempts(picture: Picture, works: Sequence[Work]) -> Display:
     view, settings = picture.view, replace(picture.settings, reveal=True)  # type: ignore[call-arg]
-    display, result = view.display(settings), view.run(settings)
+    result = view.run(settings)
+    display = view.display_of(settings, result)
     own, best, label = display.charts[0], result.solver.objective, display.readouts[0].label.partition(",")[0]
     alt = "One curve for each student's attempt, beside the solver's."
     lines = Chart("The class's attempts", own.x, own.y, alt=alt)

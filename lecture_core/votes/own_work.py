@@ -73,7 +73,8 @@ def read_heights(picture: Picture, sent: object) -> tuple[float, ...]:
 def own_attempt(page: Entry, picture: Picture, heights: tuple[float, ...] | None) -> tuple[Work, OwnPicture]:
     heights = heights or _heights(picture).default
     view, settings = picture.view, replace(picture.settings, heights=heights, reveal=False)  # type: ignore[call-arg]
-    display, result = view.display(settings), view.run(settings)
+    result = view.run(settings)
+    display = view.display_of(settings, result)
     chart, objective = display.charts[0], result.yours.objective
     work = Work({YOURS: curve(chart, YOURS)[1]}, {} if objective is None else {YOURS: objective}, heights)
     readout = display.readouts[0]

@@ -121,13 +121,15 @@ def new_poll(id: str, asked: object) -> Poll:
     match asked:
         case {"link": str(link)} if link:
             return _class_work(id, link)
-        case {"label": str(label), "prompt": str(prompt), "options": list(options)} if 2 <= len(
-            options
-        ) <= len(LETTERS) and all(isinstance(option, str) for option in options):
+        case {"label": str(label), "prompt": str(prompt), "options": list(options)} if _are_options(options):
             return Question(
                 id, label[:100], for_phone_page(prompt), [for_phone_page(option) for option in options]
             )
     raise Refusal(400, f"A vote needs a question with 2 to {len(LETTERS)} options, or the link of a picture.")
+
+
+def _are_options(sent: list[object]) -> bool:
+    return 2 <= len(sent) <= len(LETTERS) and all(isinstance(option, str) for option in sent)
 
 
 def _class_work(id: str, link: str) -> ClassWork:

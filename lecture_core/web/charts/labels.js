@@ -1,14 +1,11 @@
 // Python places a label without knowing the chart's width. Here those that would be cut off are moved in.
 
-import { widthOf } from "./text.js";
+import { anchorOf, widthOf } from "./text.js";
 
 /**
  * @import { PixelAxis } from "./axes.js"
  * @import { Axis, PlotlyFigure } from "./plotly.js"
  */
-
-/** @type {Record<string, number>} The share of a label that lies to the left of its point. */
-const ANCHORS = { left: 0, right: 1, "middle right": 0, "middle left": 1 };
 
 /**
  * How far a label must move to lie between two ends. One whose point is out of sight stays there.
@@ -19,7 +16,7 @@ const ANCHORS = { left: 0, right: 1, "middle right": 0, "middle left": 1 };
  */
 function shiftOf(at, width, side, [first, last]) {
   if (at < first || at > last) return 0;
-  const left = at - width * (ANCHORS[side ?? ""] ?? 0.5);
+  const left = at - width * anchorOf(side);
   return Math.max(Math.min(left, last - width - 2), first + 2) - left;
 }
 

@@ -3,16 +3,13 @@
 
 import { drawBars, drawBox, drawHeatmap } from "./blocks.js";
 import { sketch, stroke } from "./sketch.js";
-import { LINE_HEIGHT, linesOf, write } from "./text.js";
+import { anchorOf, LINE_HEIGHT, linesOf, write } from "./text.js";
 
 /**
  * @import { PixelAxis } from "./axes.js"
  * @import { Annotation, Layout, PlotlyFigure, Shape } from "./plotly.js"
  * @import { Font, Pen } from "./text.js"
  */
-
-/** @type {Record<string, number>} */
-const ANCHORS = { left: 0, top: 0, center: 0.5, middle: 0.5, right: 1, bottom: 1 };
 
 /**
  * The baseline of a label's first line.
@@ -139,9 +136,9 @@ function drawNote(pen, note, { xaxis, yaxis, font }, [x, y]) {
   const down = y.toPixel(yaxis.type === "log" ? 10 ** note.y : note.y);
   if (across < -0.01 || across > x.length + 0.01 || down < -0.01 || down > y.length + 0.01) return;
   const own = { ...font, ...note.font };
-  const inset = (/** @type {string} */ anchor) => 2 - 4 * ANCHORS[anchor];
-  const height = baseline(text, own.size, down - yshift + inset(yanchor), ANCHORS[yanchor]) + 0.7;
-  write(pen, text, own, [across + xshift + inset(xanchor), height], ANCHORS[xanchor]);
+  const inset = (/** @type {string} */ anchor) => 2 - 4 * anchorOf(anchor);
+  const height = baseline(text, own.size, down - yshift + inset(yanchor), anchorOf(yanchor)) + 0.7;
+  write(pen, text, own, [across + xshift + inset(xanchor), height], anchorOf(xanchor));
 }
 
 /**

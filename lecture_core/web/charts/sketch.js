@@ -1,6 +1,6 @@
 // Curves, points and error bars on the canvas, for the charts and their legends.
 
-import { write } from "./text.js";
+import { anchorOf, write } from "./text.js";
 
 /**
  * @import { Line, Marker, Marks } from "./plotly.js"
@@ -117,9 +117,7 @@ export function sketch(pen, marks, toX, toY, font) {
  * @param {Font} font
  */
 function drawName(pen, { text = [""], textposition = "", textfont, halo }, [x, y], font) {
-  // Plotly names the side on which the text lies.
-  const anchor = { "middle left": 1, "middle right": 0 }[textposition] ?? 0.5;
-  write(pen, text[0], { ...font, ...textfont }, [x, y + font.size / 4], anchor, halo);
+  write(pen, text[0], { ...font, ...textfont }, [x, y + font.size / 4], anchorOf(textposition), halo);
 }
 
 /**

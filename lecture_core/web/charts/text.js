@@ -6,6 +6,16 @@
 
 export const LINE_HEIGHT = 1.3;
 const RAISED_SIZE = 0.7;
+/**
+ * The share of a label that lies before its point. For a curve's name, Plotly gives the side on which it lies.
+ * @type {Record<string, number>}
+ */
+const ANCHORS = { left: 0, top: 0, right: 1, bottom: 1, "middle right": 0, "middle left": 1 };
+
+/** @param {string} [side] Any other is the middle. */
+export function anchorOf(side = "") {
+  return ANCHORS[side] ?? 0.5;
+}
 
 const ruler = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 
